@@ -1,0 +1,1 @@
+"""Folders, tables, label sheets, image decoding and the synthetic demo."""

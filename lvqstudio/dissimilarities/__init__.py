@@ -1,0 +1,1 @@
+"""How far a sample is from a prototype within one block."""

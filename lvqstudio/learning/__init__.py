@@ -1,0 +1,1 @@
+"""The mb-GLVQ core."""

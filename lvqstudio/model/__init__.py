@@ -1,0 +1,1 @@
+"""Photo or row in, class out, and the model file."""

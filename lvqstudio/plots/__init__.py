@@ -1,0 +1,1 @@
+"""Each figure, written once for the window and the reports."""

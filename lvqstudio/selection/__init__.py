@@ -1,0 +1,1 @@
+"""Choosing samples as prototypes."""

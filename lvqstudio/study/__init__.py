@@ -1,0 +1,1 @@
+"""What a user has open: data, recipe, runs, undo and saving."""
