@@ -78,10 +78,12 @@ def _on_plain_background(pixels: Pixels) -> Mask:
 def _differs_in_colour(lab: Floats, background: Floats) -> Mask:
     """Find what is neither the background nor the background in shadow."""
     # Dimming a colour scales its a and b as it scales L + 16.
-    light = np.minimum((lab[..., 0] + 16) / (background[0] + 16), 1.2)
-    shift = lab[..., 1:] - light[..., None] * background[1:]
+    light = (lab[..., 0] + 16) / (background[0] + 16)
+    shift = lab[..., 1:] - np.minimum(light, 1)[..., None] * background[1:]
     distance = np.hypot(shift[..., 0], shift[..., 1])
-    distinct = distance > _LEAST_COLOUR_DIFFERENCE
+    # Glare washes the background's colour out, so bright pixels have to differ by more.
+    glare = np.clip(4 * (light - 1), 0, 1) * np.linalg.norm(background[1:])
+    distinct = distance > _LEAST_COLOUR_DIFFERENCE + glare / 2
     if not distinct.any():
         return distinct
     # Skylight tints shadows away from the leaf's colour; lesions are never opposite to it.

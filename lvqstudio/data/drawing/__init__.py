@@ -1,0 +1,1 @@
+"""Painting synthetic leaves. Lengths are fractions of the picture, colours are sRGB in 0 to 1."""
