@@ -1,0 +1,190 @@
+"""Prototypes with their metrics and Λ, and the dissimilarity D = dᵀΛd that they define."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from lvqstudio.common.arrays import Floats, Ints
+from lvqstudio.dissimilarities.base import Dissimilarity, Pullback, Scope
+
+Blocks = Sequence[Floats]
+"""Samples as one (n, width) array for each block."""
+
+_CHUNK_VALUES = 1 << 20
+
+
+def row_chunks(rows: int, width: int) -> Iterator[slice]:
+    """Cut rows into runs small enough that working on one needs little memory."""
+    size = max(64, _CHUNK_VALUES // max(width, 1))
+    return (slice(start, start + size) for start in range(0, max(rows, 1), size))
+
+
+def take_rows(blocks: Blocks, rows: Ints | slice) -> list[Floats]:
+    """Return these rows of every block."""
+    return [block[rows] for block in blocks]
+
+
+def owners_of(scope: Scope, labels: Ints) -> Ints:
+    """Return, for each prototype, the position of the metric that it uses."""
+    if scope == "shared":
+        return np.zeros_like(labels)
+    return labels if scope == "class" else np.arange(len(labels))
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """An mb-GLVQ classifier on numbered classes. It computes in the precision of its input."""
+
+    dissimilarities: tuple[Dissimilarity, ...]
+    prototypes: tuple[Floats, ...]
+    """For each block, shape (p, width)."""
+    labels: Ints
+    """The class of each prototype; every class from 0 up has at least one."""
+    metrics: tuple[Floats | None, ...]
+    """For each block that learns one: (owners, width) weights or (owners, rank, width) matrices."""
+    omega: Floats
+    """Shape (1, K, K), or (classes, K, K) for one Λ per class."""
+
+    @cached_property
+    def class_count(self) -> int:
+        return int(self.labels.max()) + 1
+
+    @property
+    def relevance(self) -> Floats:
+        """Λ = ΩᵀΩ, in the shape of `omega`."""
+        return self.omega.transpose(0, 2, 1) @ self.omega
+
+    @property
+    def omega_owners(self) -> Ints:
+        """For each prototype, the position of its Ω."""
+        return owners_of("shared" if len(self.omega) == 1 else "class", self.labels)
+
+    def astype(self, dtype: np.dtype) -> "Network":
+        """Return the same network in another precision."""
+        return replace(
+            self,
+            prototypes=tuple(W.astype(dtype, copy=False) for W in self.prototypes),
+            metrics=tuple(M if M is None else M.astype(dtype, copy=False) for M in self.metrics),
+            omega=self.omega.astype(dtype, copy=False),
+        )
+
+    def prepare(self, blocks: Blocks) -> list[Floats]:
+        """Return the samples as `compare` takes them."""
+        return [each.prepare(X) for each, X in zip(self.dissimilarities, blocks, strict=True)]
+
+    def chunks(self, blocks: Blocks) -> Iterator[slice]:
+        """Cut the samples into runs that can each be compared with all prototypes at once."""
+        width = max(*(X.shape[1] for X in blocks), len(blocks) * len(self.labels))
+        return row_chunks(len(blocks[0]), width)
+
+    def compare(self, prepared: Blocks) -> tuple[Floats, list[Pullback]]:
+        """Return every d_k, shape (K, n, p), and each block's pullback."""
+        results = [
+            _compare_block(each, X, W, metric, self.labels)
+            for each, X, W, metric in zip(
+                self.dissimilarities, prepared, self.prototypes, self.metrics, strict=True
+            )
+        ]
+        d = results[0][0][None] if len(results) == 1 else np.stack([d for d, _ in results])
+        return d, [pullback for _, pullback in results]
+
+    def combine(self, d: Floats) -> Floats:
+        """Return D, shape (n, p), from d of shape (K, n, p)."""
+        if len(d) == 1:
+            return np.square(d[0] * self.omega[self.omega_owners, 0, 0])
+        if len(self.omega) == 1:
+            mixed = (self.omega[0] @ d.reshape(len(d), -1)).reshape(d.shape)
+            return np.einsum("knp,knp->np", mixed, mixed)
+        mixed = self.omega[self.labels] @ d.transpose(2, 0, 1)
+        return np.einsum("pkn,pkn->np", mixed, mixed, order="C")
+
+    def block_distances(self, blocks: Blocks) -> Floats:
+        """Return every d_k, shape (K, n, p)."""
+        return np.concatenate(list(self._measure(blocks)), axis=1)
+
+    def distances(self, blocks: Blocks) -> Floats:
+        """Return D, shape (n, p)."""
+        return np.concatenate([self.combine(d) for d in self._measure(blocks)])
+
+    def _measure(self, blocks: Blocks) -> Iterator[Floats]:
+        network = self.astype(blocks[0].dtype)
+        for rows in self.chunks(blocks):
+            yield network.compare(network.prepare(take_rows(blocks, rows)))[0]
+
+    def class_distances(self, D: Floats) -> Floats:
+        """Return D to the nearest prototype of each class, shape (n, classes)."""
+        return D[:, self._members].min(axis=2)
+
+    def class_scores(self, D: Floats) -> Floats:
+        """Return (D_other − D_c)/(D_other + D_c) for each class c; the largest is the margin."""
+        own = self.class_distances(D)
+        nearest, second = np.partition(own, 1, axis=1)[:, :2].T[:, :, None]
+        other = np.where(own == nearest, second, nearest)
+        total = other + own
+        return (other - own) / np.where(total > 0, total, 1)
+
+    def winners(self, D: Floats, labels: Ints) -> Ints:
+        """Return each sample's nearest prototype of its own class and of another, shape (2, n)."""
+        rows = np.arange(len(D))
+        own = self._members[labels]
+        cells = own + rows[:, None] * D.shape[1]
+        nearest_own = own[:, 0] if own.shape[1] == 1 else own[rows, D.take(cells).argmin(axis=1)]
+        others = D.copy()
+        others.put(cells, np.inf)
+        return np.array([nearest_own, others.argmin(axis=1)])
+
+    @cached_property
+    def _members(self) -> Ints:
+        """The prototypes of each class, padded with repeats to one length."""
+        counts = np.bincount(self.labels)
+        steps = np.minimum(np.arange(counts.max()), counts[:, None] - 1)
+        return np.argsort(self.labels, kind="stable")[(counts.cumsum() - counts)[:, None] + steps]
+
+    def typical_distances(self, blocks: Blocks, labels: Ints) -> Floats:
+        """Return the root mean square of each d_k over the samples and their two winners."""
+        total = np.zeros(len(blocks))
+        for rows, d in zip(self.chunks(blocks), self._measure(blocks), strict=True):
+            winners = self.winners(self.combine(d), labels[rows])
+            total += np.square(d[:, np.arange(d.shape[1]), winners], dtype=float).sum(axis=(1, 2))
+        return np.sqrt(total / (2 * len(labels)))
+
+    def scaled_relevance(self, typical_distances: Floats) -> Floats:
+        """Return Λ with the blocks on one scale and trace 1, whose diagonal is their importance."""
+        scaled = self.relevance * np.outer(typical_distances, typical_distances)
+        traces = np.trace(scaled, axis1=1, axis2=2)[:, None, None]
+        return scaled / np.where(traces > 0, traces, 1)
+
+    def with_prototypes(self, blocks: Blocks, labels: Ints) -> "Network":
+        """Return a network with the same metrics and Λ whose prototypes are these samples."""
+        metrics = list(self.metrics)
+        for index, (each, metric) in enumerate(zip(self.dissimilarities, metrics, strict=True)):
+            if metric is not None and each.scope == "prototype":
+                metrics[index] = metric[self.winners(self.distances(blocks), labels)[0]]
+        prototypes = (e.constrain(X) for e, X in zip(self.dissimilarities, blocks, strict=True))
+        return replace(self, prototypes=tuple(prototypes), labels=labels, metrics=tuple(metrics))
+
+
+def _compare_block(
+    dissimilarity: Dissimilarity, X: Floats, W: Floats, metrics: Floats | None, labels: Ints
+) -> tuple[Floats, Pullback]:
+    if metrics is None or dissimilarity.scope == "shared":
+        return dissimilarity.compare(X, W, None if metrics is None else metrics[0])
+
+    owners = owners_of(dissimilarity.scope, labels)
+    members = {int(owner): np.flatnonzero(owners == owner) for owner in np.unique(owners)}
+    d = np.empty((len(X), len(W)), X.dtype)
+    for owner, own in members.items():
+        d[:, own] = dissimilarity.compare(X, W[own], metrics[owner])[0]
+
+    def pullback(weights: Floats) -> tuple[Floats, Floats]:
+        on_prototypes, on_metrics = np.zeros_like(W), np.zeros_like(metrics)
+        for owner, own in members.items():
+            # Few samples pull on one owner, so comparing them again beats keeping everything.
+            rows = np.flatnonzero(weights[:, own].any(axis=1))
+            _, pull = dissimilarity.compare(X[rows], W[own], metrics[owner])
+            on_prototypes[own], on_metrics[owner] = pull(weights[np.ix_(rows, own)])
+        return on_prototypes, on_metrics
+
+    return d, pullback

@@ -1,0 +1,115 @@
+"""A network as one vector that solvers can move, with its constraints and natural sizes."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from lvqstudio.common.arrays import Floats
+from lvqstudio.learning.network import Blocks, Network
+from lvqstudio.learning.settings import Relevance
+
+_SPREAD_SAMPLES = 500
+
+
+@dataclass(frozen=True)
+class Segment:
+    """One of a network's arrays within the vector."""
+
+    kind: Literal["prototypes", "metric", "omega"]
+    block: int
+    span: slice
+    shape: tuple[int, ...]
+    reach: float
+    """The length of a move that would change this array thoroughly."""
+
+    def of(self, vector: Floats) -> Floats:
+        """Return a view of this array."""
+        return vector[self.span].reshape(self.shape)
+
+
+class ParameterSpace:
+    """Ω is held for blocks divided by their starting scale, so units do not affect a solver."""
+
+    def __init__(self, start: Network, blocks: Blocks, relevance: Relevance) -> None:
+        self._start = start
+        self._signed = relevance in ("signed", "fixed")
+        weights = np.sqrt(np.square(start.omega).sum(axis=1).mean(axis=0))
+        self.block_weights = np.where(weights > 0, weights / weights.max(), 1).astype(
+            blocks[0].dtype
+        )
+        count = len(blocks)
+        free = {"fixed": np.zeros((count, count)), "diagonal": np.eye(count)}
+        # A block that starts with no weight has been switched off, and stays so.
+        self._free_omega = (free.get(relevance, np.ones((count, count))) * weights) > 0
+
+        self.segments: list[Segment] = []
+        arrays: list[Floats] = []
+
+        def add(
+            kind: Literal["prototypes", "metric", "omega"], block: int, array: Floats, reach: float
+        ) -> None:
+            first = self.segments[-1].span.stop if self.segments else 0
+            span = slice(first, first + array.size)
+            self.segments.append(Segment(kind, block, span, array.shape, reach))
+            arrays.append(array.ravel())
+
+        for block, (each, W) in enumerate(
+            zip(start.dissimilarities, start.prototypes, strict=True)
+        ):
+            some = each.constrain(blocks[block][:: max(1, len(blocks[block]) // _SPREAD_SAMPLES)])
+            add("prototypes", block, W, float(np.sqrt(len(W) * some.var(axis=0).sum())) or 1.0)
+        for block, metric in enumerate(start.metrics):
+            if metric is not None:
+                add("metric", block, metric, len(metric) ** 0.5)
+        add("omega", 0, start.omega / self.block_weights, len(start.omega) ** 0.5)
+        self.omega = self.segments[-1]
+        self.origin = self.constrain(np.concatenate(arrays, dtype=blocks[0].dtype))
+
+    def view(self, vector: Floats) -> Network:
+        """Return the network at this point, sharing its memory and with Λ not yet at trace 1."""
+        metrics = {s.block: s.of(vector) for s in self.segments if s.kind == "metric"}
+        blocks = range(len(self._start.prototypes))
+        return replace(
+            self._start,
+            prototypes=tuple(self.segments[block].of(vector) for block in blocks),
+            metrics=tuple(metrics.get(block) for block in blocks),
+            omega=self.omega.of(vector) * self.block_weights,
+        )
+
+    def network(self, vector: Floats) -> Network:
+        """Return the network at this point, with a mean trace(Λ) of 1."""
+        network = self.view(vector)
+        omega = network.omega.astype(float)
+        return replace(network, omega=omega / np.sqrt(np.square(omega).sum() / len(omega)))
+
+    def constrain(self, vector: Floats) -> Floats:
+        """Move a vector, in place, to the nearest valid network."""
+        for segment in self.segments:
+            array = segment.of(vector)
+            if segment.kind == "prototypes":
+                array[:] = self._start.dissimilarities[segment.block].constrain(array)
+                continue
+            if segment.kind == "omega" and not self._signed:
+                np.maximum(array, 0, out=array)
+            rows = array.reshape(len(array), -1)
+            rows /= np.sqrt(np.maximum(np.vecdot(rows, rows), 1e-30))[:, None]
+        return vector
+
+    def restrict(self, gradient: Floats, vector: Floats) -> Floats:
+        """Take from a gradient, in place, the parts that the constraints would undo."""
+        for segment in self.segments:
+            if segment.kind != "prototypes":
+                rows = segment.of(vector).reshape(segment.shape[0], -1)
+                slopes = segment.of(gradient).reshape(rows.shape)
+                slopes -= np.vecdot(slopes, rows)[:, None] * rows
+        on_omega = self.omega.of(gradient)
+        on_omega *= self._free_omega
+        if not self._signed:
+            on_omega[(self.omega.of(vector) <= 0) & (on_omega > 0)] = 0
+        return gradient
+
+    def per_entry(self, values: list[float]) -> Floats:
+        """Spread one value for each segment over the whole vector."""
+        sizes = [segment.span.stop - segment.span.start for segment in self.segments]
+        return np.repeat(np.array(values, self.origin.dtype), sizes)

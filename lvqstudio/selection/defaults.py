@@ -1,0 +1,55 @@
+"""Defaults that suit the scale of the data."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lvqstudio.common.arrays import Ints
+from lvqstudio.common.errors import InputError
+from lvqstudio.selection.distances import Distances, read_columns
+from lvqstudio.selection.losses import loss_named
+from lvqstudio.selection.settings import SelectionSettings
+
+PROBES = 128
+LEAST_NEIGHBOURS = 3
+
+
+def resolve(settings: SelectionSettings, distances: Distances, labels: Ints) -> SelectionSettings:
+    """Return the settings with ε, the cost, the margin and the softness filled in."""
+    loss = loss_named(settings.loss)
+    labels = np.asarray(labels)
+    if labels.ndim != 1 or len(np.unique(labels)) < 2:
+        raise InputError("Selecting prototypes needs one label a sample, and more than one class.")
+    if None not in (settings.epsilon, settings.cost, settings.margin, settings.softness):
+        return settings
+    radius = typical_radius(distances, labels, settings.count)
+    defaults = {
+        "epsilon": radius,
+        # A loss without balls sums distances, so its cost is a distance too.
+        "cost": 0.5 if "epsilon" in loss.parameters else 0.5 * radius,
+        "margin": 0.1 * radius,
+        "softness": 0.1 * (settings.epsilon or radius),
+    }
+    missing = {name: value for name, value in defaults.items() if getattr(settings, name) is None}
+    return replace(settings, **missing)  # type: ignore[arg-type]
+
+
+def typical_radius(distances: Distances, labels: Ints, count: int | None) -> float:
+    """Return the radius at which a typical ball just reaches another class.
+
+    Where classes overlap, such a ball would hold nothing, so it also holds a few of its own
+    class, or half its share of the samples if the number of prototypes is fixed.
+    """
+    n = len(labels)
+    probes = np.argsort(labels, kind="stable")[np.linspace(0, n - 1, min(n, PROBES), dtype=int)]
+    d = read_columns(distances, probes, n)
+    neighbours = max(LEAST_NEIGHBOURS, n // (2 * count) if count else 0)
+    to_other, to_own = [], []
+    for column, label in zip(d.T, labels[probes], strict=True):
+        own = column[labels == label]
+        rank = min(neighbours, len(own) // 2)
+        to_own.append(np.partition(own, rank)[rank])
+        to_other.append(column[labels != label].min())
+    # Just short of the other class, which matters where many distances are equal.
+    radius = max(0.99 * np.median(to_other), np.median(to_own))
+    return float(radius or (d[d > 0].min() / 2 if d.any() else 1.0))

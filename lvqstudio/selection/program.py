@@ -1,0 +1,130 @@
+"""A mixed-integer linear program, and ways to solve it that can be cancelled.
+
+SciPy's solver cannot be interrupted. A solve of bounded length therefore runs on a thread that a
+cancelled caller leaves to finish, and one of any length in a process that is killed.
+"""
+
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, fields
+from os import _exit
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from scipy.optimize import Bounds, LinearConstraint, linprog, milp
+from scipy.sparse import csr_array
+
+from lvqstudio.common.arrays import Floats, Ints, Mask
+from lvqstudio.common.errors import InputError
+from lvqstudio.common.progress import Progress
+
+Result = TypeVar("Result")
+
+QUICK_PIVOTS = 4_000
+QUICK_FRACTIONS = 120
+QUICK_NODES = 200
+
+
+@dataclass(frozen=True)
+class Program:
+    """Minimise objective · x with floor ≤ x ≤ 1 and A x ≥ bound; A is given entry by entry."""
+
+    objective: Floats
+    floor: Floats
+    binary: Mask
+    rows: Ints
+    columns: Ints
+    values: Floats
+    bound: Floats
+
+    @property
+    def matrix(self) -> csr_array:
+        shape = len(self.bound), len(self.objective)
+        return csr_array((self.values, (self.rows, self.columns)), shape=shape)
+
+    def solve(self, node_limit: int | None = None) -> Mask | None:
+        """Return the binary variables of a proven optimum, or None."""
+        found = milp(
+            self.objective,
+            integrality=self.binary,
+            bounds=Bounds(self.floor, 1),
+            constraints=LinearConstraint(self.matrix, self.bound, np.inf),
+            options={"mip_rel_gap": 0, "node_limit": node_limit},
+        )
+        return found.x[self.binary] > 0.5 if found.status == 0 else None
+
+    def solve_if_quick(self) -> Mask | None:
+        """Solve if the relaxation is easy and nearly whole. Limits are steps, never seconds."""
+        relaxed = linprog(
+            self.objective,
+            A_ub=-self.matrix,
+            b_ub=-self.bound,
+            bounds=np.column_stack([self.floor, np.ones_like(self.floor)]),
+            method="highs-ds",
+            options={"maxiter": QUICK_PIVOTS},
+        )
+        if relaxed.status != 0:
+            return None
+        x = relaxed.x[self.binary]
+        fractions = np.count_nonzero(np.abs(x - x.round()) > 1e-9)
+        if fractions == 0:
+            return x > 0.5
+        return self.solve(QUICK_NODES) if fractions <= QUICK_FRACTIONS else None
+
+
+def on_thread(job: Callable[[], Result], progress: Progress) -> Result:
+    """Return the result of a job, and meanwhile give `progress` the chance to cancel."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(job)
+    pool.shutdown(wait=False)
+    while not wait([future], timeout=0.05).done:
+        progress("Proving the best set", 0, 0)
+    return future.result()
+
+
+def solve_in_process(program: Program, progress: Progress) -> Mask:
+    """Return the binary variables of a proven optimum, however long that takes."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        arrays = {field.name: getattr(program, field.name) for field in fields(program)}
+        np.savez(folder / "program.npz", **arrays)
+        with subprocess.Popen(
+            [sys.executable, "-m", __name__, name],
+            cwd=Path(__file__).resolve().parents[2],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        ) as child:
+            try:
+                on_thread(child.wait, progress)
+            finally:
+                child.kill()
+        if not (folder / "optimum.npy").exists():
+            raise InputError("The exact solver gave up on this problem; use the search instead.")
+        return np.load(folder / "optimum.npy")
+
+
+def _serve(folder: Path) -> None:
+    def solve() -> None:
+        try:
+            with np.load(folder / "program.npz") as arrays:
+                optimum = Program(**arrays).solve()
+            if optimum is not None:
+                np.save(folder / "optimum.npy", optimum)
+        finally:
+            _exit(0)
+
+    threading.Thread(target=solve).start()
+    # The pipe closes when the parent dies, and nobody would want the answer then.
+    sys.stdin.read()
+    _exit(1)
+
+
+if __name__ == "__main__":
+    _serve(Path(sys.argv[1]))
