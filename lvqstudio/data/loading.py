@@ -1,24 +1,29 @@
 """Opening what the user points at: folders of photos, or a table."""
 
 import csv
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import PhotoSet, Table
+from lvqstudio.data.examples import EXAMPLE_TABLES, example_table
+from lvqstudio.data.source import Preview, Source
+from lvqstudio.data.spelling import class_key
 
 
-@dataclass(frozen=True)
-class Source:
-    """Where the samples come from, and the choices that say how to read them."""
-
-    paths: tuple[Path, ...]
-    labels: Path | None = None
-    worksheet: str | None = None
-    label_column: str | None = None
-    file_column: str | None = None
+__all__ = [
+    "EXAMPLE_TABLES",
+    "Preview",
+    "Source",
+    "class_key",
+    "example_table",
+    "is_table",
+    "list_photos",
+    "load",
+    "preview",
+]
 
 
 def is_table(path: Path) -> bool:
@@ -28,6 +33,8 @@ def is_table(path: Path) -> bool:
 
 def load(source: Source, progress: Progress = no_progress) -> PhotoSet | Table:
     """Read a table, or list the photos of one or more folders with their labels."""
+    if source.example:
+        return example_table(source.example)
     path = source.paths[0]
     if not is_table(path):
         photos = sorted(
@@ -55,4 +62,21 @@ def load(source: Source, progress: Progress = no_progress) -> PhotoSet | Table:
         values=np.array([[row[at] for at in kept] for row in rows], dtype=float),
         blocks=blocks,
         label_column=header[label],
+    )
+
+
+def preview(source: Source, progress: Progress = no_progress) -> Preview:
+    """Say what can be picked and what the picks give. Bad input is its `problem`, not raised."""
+    return Preview(matched=len(load(source, progress)))
+
+
+def list_photos(paths: Sequence[Path], progress: Progress = no_progress) -> PhotoSet:
+    """List photos to diagnose, from files and folders, with a group "folder" and no labels."""
+    found = [p for path in paths for p in (sorted(path.rglob("*.*")) if path.is_dir() else [path])]
+    return PhotoSet(
+        title="Photos",
+        names=tuple(map(str, found)),
+        labels=("",) * len(found),
+        paths=tuple(found),
+        groups={"folder": tuple(path.parent.name for path in found)},
     )
