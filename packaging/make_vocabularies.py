@@ -2,7 +2,16 @@
 
 import cv2
 import numpy as np
+from sklearn.cluster import KMeans
 
+from lvqstudio.common.files import shipped
+from lvqstudio.features.base import WordBlock, squared_distances
+from lvqstudio.features.blocks import BLOCKS
+from lvqstudio.features.scene import Scene, resized
+
+SEED = 0
+IMAGES = 80
+PIECES_PER_IMAGE = 400
 SIDE = 384
 # Hue in degrees, saturation and value: their means, their spreads, and how common the colour is.
 COLOURS = (
@@ -33,10 +42,42 @@ def synthetic_image(rng):
         axes = (round(radius), round(radius * rng.uniform(0.4, 1)))
         if radius < 25 and rng.random() < 0.15:
             axes = (int(rng.integers(15, 70)), 0)
-        cv2.ellipse(image, centre.tolist(), axes, rng.uniform(0, 180), 0, 360, colour, -1, cv2.LINE_AA)
+        cv2.ellipse(
+            image, centre.tolist(), axes, rng.uniform(0, 180), 0, 360, colour, -1, cv2.LINE_AA
+        )
     light = np.ones((SIDE, SIDE), np.float32)
     for cells in (6, 24, 64, 160):
         field = rng.normal(0, rng.uniform(0, 0.09), (cells, cells)).astype(np.float32)
         light += cv2.resize(field, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
     soft = cv2.GaussianBlur(image * light[..., None], (0, 0), rng.uniform(0.5, 1.6))
     return (soft + rng.normal(0, 1, soft.shape)).clip(0, 255).astype(np.uint8)
+
+
+def vocabulary(block, scenes, rng):
+    """Cluster pieces of the images into words, and picture each word by its nearest piece."""
+    descriptors, sources = [], []
+    for scene in scenes:
+        pieces = block.describe(scene)
+        chosen = rng.permutation(len(pieces.places))[:PIECES_PER_IMAGE]
+        descriptors.append(pieces.descriptors[chosen])
+        sources += [(scene, place) for place in pieces.places[chosen]]
+    descriptors = np.concatenate(descriptors)
+    words = KMeans(block.width, max_iter=20, random_state=SEED).fit(descriptors).cluster_centers_
+    nearest = [sources[row] for row in squared_distances(descriptors, words).argmin(axis=0)]
+    side = block.picture_side
+    pictures = np.array([resized(scene.cut(*place), side, side) for scene, place in nearest])
+    return {f"{block.name}.words": words.astype(np.float16), f"{block.name}.pictures": pictures}
+
+
+def main():
+    rng = np.random.default_rng(SEED)
+    scenes = [Scene(synthetic_image(rng), SIDE) for _ in range(IMAGES)]
+    arrays = {}
+    for block in BLOCKS.values():
+        if isinstance(block, WordBlock):
+            arrays |= vocabulary(block, scenes, np.random.default_rng(SEED))
+    np.savez_compressed(shipped("resources", "vocabularies.npz"), **arrays)
+
+
+if __name__ == "__main__":
+    main()

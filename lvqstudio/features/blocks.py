@@ -1,66 +1,20 @@
-"""The table of feature blocks.
-
-The window reads this table at start-up, so a block imports OpenCV only when it measures.
-"""
+"""The table of feature blocks."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints
+from lvqstudio.features.base import CountingBlock, FeatureBlock, Pieces, WordBlock
+from lvqstudio.features.weights import TOKEN_WIDTH
 
 if TYPE_CHECKING:
     from lvqstudio.features.scene import Scene
 
 PAPER_BINS = 50
-
-
-class FeatureBlock(ABC):
-    """A named group of features that depend on one photo alone."""
-
-    name: str
-    title: str
-    description: str
-    width: int
-    x_label: str
-    version = 1
-    """Goes up whenever the block's values change, which retires caches and models."""
-    histogram = True
-    """The values are never negative, so they have square roots and divergences."""
-    display = "curve"
-    """How to draw the values: "curve", "hue" (a curve over a strip of hues) or "words"."""
-    vocabulary: tuple[tuple[str, tuple[int, ...]], ...] = ()
-    """The names and shapes of the fixed arrays that the block needs."""
-
-    @abstractmethod
-    def measure(self, scene: Scene) -> Floats:
-        """Return the block's `width` values."""
-
-    @abstractmethod
-    def respond(self, scene: Scene, weights: Floats) -> Floats:
-        """Return each pixel's part in `weights @ measure(scene)`."""
-
-
-class CountingBlock(FeatureBlock):
-    """Histograms of one or more maps that put each place in the photo into a bin."""
-
-    @abstractmethod
-    def bins(self, scene: Scene) -> list[Ints]:
-        """Return the maps, each on its own grid, with values below `width`."""
-
-    def measure(self, scene: Scene) -> Floats:
-        counts = [
-            np.bincount(bins.ravel(), scene.shares(bins.shape).ravel(), self.width)
-            for bins in scene.shared(self.bins)
-        ]
-        return np.mean(counts, axis=0)
-
-    def respond(self, scene: Scene, weights: Floats) -> Floats:
-        maps = scene.shared(self.bins)
-        return np.mean([scene.spread(weights[m] * scene.shares(m.shape)) for m in maps], axis=0)
 
 
 class _Channel(CountingBlock):
@@ -70,10 +24,7 @@ class _Channel(CountingBlock):
     def bins(self, scene: Scene) -> list[Ints]:
         from lvqstudio.features.colour import hsv_bins
 
-        return [
-            hsv_bins(scene, channel, PAPER_BINS) + np.uint8(place * PAPER_BINS)
-            for place, channel in enumerate(self.channels)
-        ]
+        return _side_by_side([hsv_bins(scene, c, PAPER_BINS) for c in self.channels], PAPER_BINS)
 
 
 class Hue(_Channel):
@@ -124,15 +75,179 @@ class Sift(FeatureBlock):
         return total / total.sum() if total.any() else np.full(self.width, 1 / self.width)
 
     def respond(self, scene: Scene, weights: Floats) -> Floats:
-        from lvqstudio.features.sift import find_keypoints, paint_keypoints
+        from lvqstudio.features.sift import find_keypoints
 
-        descriptors = scene.shared(find_keypoints).descriptors
-        return paint_keypoints(scene, descriptors @ weights / max(descriptors.sum(), 1))
+        places, descriptors = scene.shared(find_keypoints)
+        return scene.paint(places, descriptors @ weights / max(descriptors.sum(), 1))
 
 
-BLOCKS: dict[str, FeatureBlock] = {
-    block.name: block for block in (Hue(), Saturation(), Value(), JoinedHSV(), Sift())
-}
+class JointColour(CountingBlock):
+    name = "colour"
+    title = "Joint colour"
+    description = "How much of the photo has each mix of hue and saturation, such as dull brown."
+    x_label = "Hue, from grey to vivid within each"
+    _hues, _saturations = 24, 6
+    width = _hues * _saturations
+
+    def bins(self, scene: Scene) -> list[Ints]:
+        from lvqstudio.features.colour import hsv_bins
+
+        hue, saturation = hsv_bins(scene, 0, self._hues), hsv_bins(scene, 1, self._saturations)
+        return [hue * np.uint8(self._saturations) + saturation]
+
+
+class Contrast(CountingBlock):
+    name = "contrast"
+    title = "Local contrast"
+    description = "How far spots are darker, lighter, redder or yellower than what surrounds them."
+    x_label = "Fine to coarse; lightness, redness and yellowness within each"
+    _maps = tuple(product((1, 2, 4), range(3)))
+    _levels = 14
+    width = len(_maps) * _levels
+
+    def bins(self, scene: Scene) -> list[Ints]:
+        from lvqstudio.features.texture import contrast_bins
+
+        maps = [contrast_bins(scene, *which, self._levels) for which in self._maps]
+        return _side_by_side(maps, self._levels)
+
+
+class Patterns(CountingBlock):
+    name = "patterns"
+    title = "Fine texture"
+    description = "How much of the photo is flat, edged, speckled or rough (local binary patterns)."
+    x_label = "Fine to coarse; lightness, redness and yellowness within each"
+    _maps = tuple(product((1, 2, 4, 8), range(3)))
+    _classes = 10
+    width = len(_maps) * _classes
+
+    def bins(self, scene: Scene) -> list[Ints]:
+        from lvqstudio.features.texture import pattern_bins
+
+        return _side_by_side([pattern_bins(scene, *which) for which in self._maps], self._classes)
+
+
+class Gabor(CountingBlock):
+    name = "gabor"
+    title = "Stripes"
+    description = "How strong and how straight veins, ridges and streaks are (a Gabor bank)."
+    x_label = "Fine to coarse; blotchy to straight and weak to strong within each"
+    _shrinks = (2, 4, 8)
+    _strengths, _alignments = 10, 3
+    width = len(_shrinks) * _strengths * _alignments
+
+    def bins(self, scene: Scene) -> list[Ints]:
+        from lvqstudio.features.texture import gabor_bins
+
+        maps = [gabor_bins(scene, s, self._strengths, self._alignments) for s in self._shrinks]
+        return _side_by_side(maps, self._strengths * self._alignments)
+
+
+class SiftWords(WordBlock):
+    name = "sift_words"
+    title = "SIFT words"
+    description = "Which shapes, such as spots, corners and forks of veins, lie at the keypoints."
+    width = 200
+    descriptor_width = 128
+    picture_side = 12
+
+    def describe(self, scene: Scene) -> Pieces:
+        from lvqstudio.features.sift import keypoint_pieces
+
+        return keypoint_pieces(scene)
+
+
+class _Patches(WordBlock):
+    width = 400
+    descriptor_width = 30
+    picture_side = 8
+    shrink: int
+
+    def describe(self, scene: Scene) -> Pieces:
+        from lvqstudio.features.patches import patch_pieces
+
+        return patch_pieces(scene, self.shrink)
+
+
+class SmallPatches(_Patches):
+    name = "patches"
+    title = "Small patches"
+    description = "Which small coloured patterns, such as specks and fine veins, the photo holds."
+    shrink = 2
+
+
+class LargePatches(_Patches):
+    name = "large_patches"
+    title = "Large patches"
+    description = "Which larger coloured patterns, such as lesions and mottling, the photo holds."
+    shrink = 4
+
+
+class Outline(FeatureBlock):
+    name = "outline"
+    title = "Leaf outline"
+    description = "How long, lobed and ragged the leaf is. It needs a plain background."
+    x_label = "Overall shape, then waves in the edge from broad to fine"
+    width = 24
+
+    def measure(self, scene: Scene) -> Floats:
+        from lvqstudio.features.outline import shape_measures
+
+        return shape_measures(scene, self.width)
+
+    def respond(self, scene: Scene, weights: Floats) -> Floats:
+        from lvqstudio.features.outline import leaf_edge
+
+        # A shape belongs to no one place, so the whole edge has equal parts in it.
+        edge = scene.shared(leaf_edge)
+        return scene.paint(edge, np.full(len(edge), weights @ self.measure(scene) / len(edge)))
+
+
+class Deep(FeatureBlock):
+    name = "deep"
+    title = "Deep features"
+    description = "What DINOv2, a neural network trained on many millions of images, sees."
+    x_label = "The whole photo, then its average patch"
+    width = 2 * TOKEN_WIDTH
+    histogram = False
+
+    def measure(self, scene: Scene) -> Floats:
+        from lvqstudio.features.deep import tokens
+
+        whole, patches = scene.shared(tokens)
+        return np.concatenate([whole, np.tensordot(scene.shares(patches.shape), patches)])
+
+    def respond(self, scene: Scene, weights: Floats) -> Floats:
+        from lvqstudio.features.deep import tokens
+
+        # The whole photo's token has no place, so every patch has an equal part in it.
+        whole, patches = scene.shared(tokens)
+        parts = patches @ weights[TOKEN_WIDTH:] + whole @ weights[:TOKEN_WIDTH]
+        return scene.spread(parts * scene.shares(parts.shape))
+
+    def salience(self, scene: Scene) -> Floats:
+        from lvqstudio.features.deep import tokens
+
+        patches = scene.shared(tokens)[1]
+        unusual = np.square(patches - self.measure(scene)[TOKEN_WIDTH:]).mean(axis=2)
+        return scene.spread(unusual * scene.shares(unusual.shape))
+
+
+def _side_by_side(maps: list[Ints], count: int) -> list[Ints]:
+    """Give each map `count` bins of its own."""
+    return [bins + np.uint8(place * count) for place, bins in enumerate(maps)]
+
+
+_KINDS = (
+    *(Hue, Saturation, Value, JoinedHSV, JointColour),
+    *(Contrast, Patterns, Gabor),
+    *(Sift, SiftWords, SmallPatches, LargePatches),
+    *(Outline, Deep),
+)
+BLOCKS: dict[str, FeatureBlock] = {kind.name: kind() for kind in _KINDS}
 PAPER_BLOCKS = ("hue", "saturation", "value", "sift")
-DEFAULT_BLOCKS = PAPER_BLOCKS
-DEEP_BLOCKS = DEFAULT_BLOCKS
+DEFAULT_BLOCKS = (
+    *("hue", "colour", "contrast", "patterns", "gabor"),
+    *("sift_words", "patches", "large_patches"),
+)
+DEEP_BLOCKS = (*DEFAULT_BLOCKS, "deep")

@@ -63,6 +63,22 @@ class Scene:
         full = cv2.resize(cells.astype(np.float32), self.shape[::-1], interpolation=cv2.INTER_AREA)
         return full * np.float32(cells.size / full.size)
 
+    def paint(self, places: Floats, values: Floats) -> Floats:
+        """Spread each value softly around its x and y, keeping the sum."""
+        height, width = self.shape
+        rows = places[:, 1].astype(int).clip(0, height - 1)
+        columns = places[:, 0].astype(int).clip(0, width - 1)
+        dots = np.bincount(rows * width + columns, values, height * width).astype(np.float32)
+        softness = max(self.shape) / 75
+        return cv2.GaussianBlur(
+            dots.reshape(self.shape), (0, 0), softness, borderType=cv2.BORDER_REFLECT
+        )
+
+    def cut(self, x: float, y: float, side: float) -> Pixels:
+        """Return the square around a place. Past the photo's edge its last pixels repeat."""
+        size = (round(side), round(side))
+        return np.asarray(cv2.getRectSubPix(self.pixels, size, (float(x), float(y))), np.uint8)
+
 
 def _shares(scene: Scene, shape: tuple[int, int]) -> Floats:
     leaf = cv2.resize(scene.mask.astype(np.float32), shape[::-1], interpolation=cv2.INTER_AREA)

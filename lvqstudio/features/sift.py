@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from lvqstudio.common.arrays import Floats
+from lvqstudio.features.base import Pieces
 from lvqstudio.features.scene import Scene
 
 
@@ -26,12 +27,9 @@ def find_keypoints(scene: Scene) -> Keypoints:
     return Keypoints(places, descriptors.astype(np.float32))
 
 
-def paint_keypoints(scene: Scene, values: Floats) -> Floats:
-    """Return a map in which each keypoint's value is spread around its place."""
-    places = scene.shared(find_keypoints).places
-    height, width = scene.shape
-    rows = places[:, 1].astype(int).clip(0, height - 1)
-    columns = places[:, 0].astype(int).clip(0, width - 1)
-    painted = np.zeros(scene.shape, np.float32)
-    np.add.at(painted, (rows, columns), values)
-    return cv2.GaussianBlur(painted, (0, 0), max(scene.shape) / 100, borderType=cv2.BORDER_REFLECT)
+def keypoint_pieces(scene: Scene) -> Pieces:
+    """Return the keypoints with RootSIFT descriptors (Arandjelović and Zisserman 2012)."""
+    places, descriptors = scene.shared(find_keypoints)
+    roots = np.sqrt(descriptors / np.maximum(descriptors.sum(axis=1, keepdims=True), 1))
+    # A descriptor sees several times as far as its keypoint's diameter.
+    return Pieces(roots, places[:, :3] * (1, 1, 4), np.ones(len(places)) / len(places))

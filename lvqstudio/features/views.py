@@ -2,11 +2,13 @@
 
 from functools import lru_cache
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
 from lvqstudio.common.arrays import Floats, Mask, Pixels
 from lvqstudio.data.images import read_photo
+from lvqstudio.features.base import WordBlock
 from lvqstudio.features.blocks import BLOCKS
 from lvqstudio.features.extraction import file_digest
 from lvqstudio.features.recipe import PhotoRecipe
@@ -53,7 +55,7 @@ def word_patches(recipe: PhotoRecipe, block: str) -> Pixels:
 
 def best_patches(path: Path, recipe: PhotoRecipe, block: str, words: list[int]) -> list[Pixels]:
     """Cut out, for each word, the piece of the photo that matches it best."""
-    return BLOCKS[block].best_patches(_scene(path, recipe), words)  # type: ignore[attr-defined]
+    return cast(WordBlock, BLOCKS[block]).best_patches(_scene(path, recipe), words)
 
 
 def _scene(path: Path, recipe: PhotoRecipe) -> Scene:
