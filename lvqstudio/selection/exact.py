@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,41 +13,52 @@ from lvqstudio.common.progress import Progress
 from lvqstudio.selection.distances import BLOCK_ENTRIES
 from lvqstudio.selection.losses import Consistent, MedianGlvq
 from lvqstudio.selection.problem import Problem
-from lvqstudio.selection.program import Program, on_thread, solve_in_process
+from lvqstudio.selection.program import Program, solve_in_process
+from lvqstudio.selection.waiting import PROVING, on_thread
+
+Proof = Callable[[], Mask]
 
 # Entries of the program's matrix, and its variables.
-QUICK_ENTRIES, MOST_ENTRIES = 600_000, 20_000_000
-QUICK_VARIABLES = 12_000
+QUICK_ENTRIES, MOST_ENTRIES = 600_000, 5_000_000
+QUICK_VARIABLES, MOST_VARIABLES = 12_000, 500_000
 # Where push depends on d⁺ the relaxation is weak, and only few candidates are quick.
-QUICK_COUPLED, QUICK_CONSISTENT = 20, 60
+QUICK_COUPLED, QUICK_CONSISTENT, MOST_COUPLED = 20, 60, 1_000
 # Distances looked at while listing all sets.
 QUICK_LISTING, MOST_LISTING = 3e7, 1e11
 
 
-def quick_optimum(problem: Problem, known: Mask, progress: Progress) -> Mask | None:
-    """Return a proven optimum if that takes few steps. `known` is any valid set."""
-    if isinstance(problem.loss, MedianGlvq):
-        return _best_of_all(problem, QUICK_LISTING, progress)
-    limit = QUICK_CONSISTENT if isinstance(problem.loss, Consistent) else QUICK_COUPLED
-    if not problem.candidates.complete or (problem.loss.coupled and len(known) > limit):
+def quick_optimum(problem: Problem, greedy: Mask, progress: Progress) -> Mask | None:
+    """Return a proven optimum if that takes few steps."""
+    candidates, loss = problem.candidates, problem.loss
+    if not candidates.complete:
         return None
-    program = formulate(problem, known, QUICK_ENTRIES, progress)
-    if program is None or len(program.objective) > QUICK_VARIABLES:
+    if not loss.coupled and (candidates.count or candidates.most.sum()) == len(problem.members):
+        # Each class takes one prototype, whatever the others do, and greedy took the best.
+        return greedy
+    if isinstance(loss, MedianGlvq):
+        proof = _listing(problem, QUICK_LISTING, progress)
+        return proof() if proof else None
+    limit = QUICK_CONSISTENT if isinstance(loss, Consistent) else QUICK_COUPLED
+    if loss.coupled and len(candidates) > limit:
         return None
-    return on_thread(program.solve_if_quick, progress)
+    program = _formulate(problem, greedy, QUICK_ENTRIES, QUICK_VARIABLES, progress)
+    return on_thread(program.solve_if_quick, progress) if program else None
 
 
-def optimum(problem: Problem, known: Mask, progress: Progress) -> Mask:
-    """Return a proven optimum however long it takes, or refuse a problem that is hopeless."""
+def plan_proof(problem: Problem, greedy: Mask, progress: Progress) -> Proof:
+    """Return what finds an optimum however long it takes, or refuse a problem that is hopeless."""
+    size, loss = len(problem.classes), problem.loss
     if problem.candidates.complete:
-        if isinstance(problem.loss, MedianGlvq):
-            if (best := _best_of_all(problem, MOST_LISTING, progress)) is not None:
-                return best
-        elif program := formulate(problem, known, MOST_ENTRIES, progress):
-            return solve_in_process(program, progress)
+        if isinstance(loss, MedianGlvq):
+            if proof := _listing(problem, MOST_LISTING, progress):
+                return proof
+        elif (size <= MOST_COUPLED or not loss.coupled) and (
+            program := _formulate(problem, greedy, MOST_ENTRIES, MOST_VARIABLES, progress)
+        ):
+            return lambda: solve_in_process(program, progress)
     raise InputError(
-        f"{len(problem.classes):,} samples are too many to solve {problem.loss.settings.loss} "
-        "exactly with these settings; use the search, or fewer samples."
+        f"{size:,} samples are too many to solve {loss.settings.loss} exactly with these "
+        "settings; use the search, or fewer samples."
     )
 
 
@@ -91,8 +102,10 @@ class _Builder:
         return Program(objective, floor, binary, rows, columns, values, bounds)
 
 
-def formulate(problem: Problem, known: Mask, limit: int, progress: Progress) -> Program | None:
-    """Return the integer program, or None if its matrix has more than `limit` entries."""
+def _formulate(
+    problem: Problem, known: Mask, entries: int, variables: int, progress: Progress
+) -> Program | None:
+    """Return the integer program, or None if it needs more entries or variables than these."""
     candidates = problem.candidates
     builder = _Builder(problem.opening)
     if candidates.count:
@@ -102,14 +115,13 @@ def formulate(problem: Problem, known: Mask, limit: int, progress: Progress) -> 
         foreign = np.flatnonzero(candidates.classes != label)
         builder.between(candidates.least[label], own, candidates.most[label])
         for sample in range(members.start, members.stop):
-            if sample % 32 == 0:
-                progress("Proving the best set", 0, 0)
+            progress(PROVING, 0, 0)
             _add_sample(builder, problem, sample, own, foreign)
-            if builder.entries > limit:
+            if builder.entries > entries or builder.variables > variables:
                 return None
     # The solver's tolerances are absolute, so the loss is brought to a size that dwarfs them.
-    size = problem.terms(known).total
-    return builder.program(candidates.pinned, 2.0 ** (12 - math.frexp(size or 1.0)[1]))
+    scale = 2.0 ** (12 - math.frexp(problem.terms(known).total or 1.0)[1])
+    return on_thread(lambda: builder.program(candidates.pinned, scale), progress)
 
 
 def _add_sample(builder: _Builder, problem: Problem, sample: int, own: Ints, foreign: Ints) -> None:
@@ -145,8 +157,8 @@ def _add_sample(builder: _Builder, problem: Problem, sample: int, own: Ints, for
         builder.put(rows[rival], beyond[step], -steps[rival, step])
 
 
-def _best_of_all(problem: Problem, limit: float, progress: Progress) -> Mask | None:
-    """Return the set of least GLVQ cost by trying each, or None if there are too many."""
+def _listing(problem: Problem, limit: float, progress: Progress) -> Proof | None:
+    """Return what tries every set for the least GLVQ cost, or None if there are too many."""
     candidates = problem.candidates
     pinned = np.flatnonzero(candidates.pinned)
     if candidates.count:
@@ -160,24 +172,30 @@ def _best_of_all(problem: Problem, limit: float, progress: Progress) -> Mask | N
         ]
     total = math.prod(math.comb(len(group), size) for group, size in groups)
     entries = len(problem.classes) * (len(pinned) + sum(size for _, size in groups))
-    if total * (entries + 200) > limit or not candidates.complete:
+    if total * (entries + 200) > limit:
         return None
 
-    squared = problem.distances(np.arange(len(candidates))) ** 2
-    same = candidates.classes[:, None] == problem.classes
-    own, other = np.where(same, squared, np.inf), np.where(same, np.inf, squared)
-    sets = _sets(tuple(pinned), groups)
-    best, best_cost, done = pinned, np.inf, 0
-    while len(batch := np.array(list(itertools.islice(sets, BLOCK_ENTRIES // entries + 1)))):
-        progress("Proving the best set", 100 * done // total, 100)
-        done += len(batch)
-        # A set that lacks a class has no cost.
-        with np.errstate(invalid="ignore"):
-            costs = MedianGlvq.mu(own[batch].min(axis=1), other[batch].min(axis=1)).sum(axis=1)
-        costs[np.isnan(costs)] = np.inf
-        if costs.min() < best_cost:
-            best, best_cost = batch[costs.argmin()], costs.min()
-    return np.isin(np.arange(len(candidates)), best)
+    def best_of_all() -> Mask:
+        sets = _sets(tuple(pinned), groups)
+        best, best_cost, done = pinned, np.inf, 0
+        while len(batch := np.array(list(itertools.islice(sets, BLOCK_ENTRIES // entries + 1)))):
+            progress(PROVING, 100 * done // total, 100)
+            done += len(batch)
+            costs = _glvq_costs(problem, batch)
+            if costs.min() < best_cost:
+                best, best_cost = batch[costs.argmin()], costs.min()
+        return np.isin(np.arange(len(candidates)), best)
+
+    return best_of_all
+
+
+def _glvq_costs(problem: Problem, sets: Ints) -> Floats:
+    """Return the cost of each row of candidates; infinity if it lacks a class."""
+    d = problem.distances(sets)
+    same = problem.candidates.classes[sets, None] == problem.classes
+    own, other = (np.where(among, d, np.inf).min(axis=1) for among in (same, ~same))
+    with np.errstate(invalid="ignore"):
+        return np.nan_to_num(MedianGlvq.mu(own**2, other**2).sum(axis=1), nan=np.inf)
 
 
 def _sets(taken: tuple[int, ...], groups: list[tuple[Ints, int]]) -> Iterator[tuple[int, ...]]:

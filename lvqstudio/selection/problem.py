@@ -8,7 +8,7 @@ from lvqstudio.common.arrays import Floats, Ints, Mask
 from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress
 from lvqstudio.selection.distances import Distances, blocks, read_columns
-from lvqstudio.selection.losses import Loss, LossTerms, Values
+from lvqstudio.selection.losses import Consistent, Loss, LossTerms, Values
 
 TABLE_BYTES = 800_000_000
 
@@ -65,6 +65,8 @@ def list_candidates(classes: Ints, loss: Loss) -> Candidates:
     room = max(TABLE_BYTES // (n * loss.pack(np.zeros(1)).itemsize), settings.count or 0)
     complete = len(samples) <= room
     if not complete:
+        if isinstance(loss, Consistent):
+            raise InputError(f"{n:,} samples are too many for consistent; choose another method.")
         samples = _draw(samples, classes, least, room, loss)
     roles = classes[samples]
     if loss.any_class:
@@ -127,11 +129,13 @@ class Problem:
         n = len(classes)
         samples, self.lines = np.unique(candidates.samples, return_inverse=True)
         self.table = np.empty((len(samples), n), dtype=loss.pack(np.zeros(1)).dtype)
+        self.farthest = 0.0
         pushes = np.zeros((len(samples), len(self.members)))
         for block in blocks(len(samples), n):
             progress("Measuring distances", block.start, len(samples))
             d = loss.pack(read_columns(distances, samples[block], n).T).take(self.order, axis=1)
             self.table[block] = d
+            self.farthest = max(self.farthest, float(d.max()))
             if not loss.coupled:
                 pushed = self.loss.push(d, d)
                 pushes[block] = np.add.reduceat(pushed, starts[:-1], axis=1, dtype=np.float64)

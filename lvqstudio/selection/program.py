@@ -8,12 +8,9 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, fields
 from os import _exit
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, linprog, milp
@@ -22,8 +19,7 @@ from scipy.sparse import csr_array
 from lvqstudio.common.arrays import Floats, Ints, Mask
 from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress
-
-Result = TypeVar("Result")
+from lvqstudio.selection.waiting import on_thread
 
 QUICK_PIVOTS = 4_000
 QUICK_FRACTIONS = 120
@@ -75,16 +71,6 @@ class Program:
         if fractions == 0:
             return x > 0.5
         return self.solve(QUICK_NODES) if fractions <= QUICK_FRACTIONS else None
-
-
-def on_thread(job: Callable[[], Result], progress: Progress) -> Result:
-    """Return the result of a job, and meanwhile give `progress` the chance to cancel."""
-    pool = ThreadPoolExecutor(1)
-    future = pool.submit(job)
-    pool.shutdown(wait=False)
-    while not wait([future], timeout=0.05).done:
-        progress("Proving the best set", 0, 0)
-    return future.result()
 
 
 def solve_in_process(program: Program, progress: Progress) -> Mask:

@@ -1,6 +1,7 @@
 """Selecting prototypes: the exact solver where it is quick or asked for, else the search."""
 
 from dataclasses import dataclass
+from importlib import import_module
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from lvqstudio.selection.problem import Problem, list_candidates
 from lvqstudio.selection.search import improvements
 from lvqstudio.selection.settings import SelectionSettings
 from lvqstudio.selection.start import first_set
+from lvqstudio.selection.waiting import on_thread
 
 
 @dataclass(frozen=True)
@@ -45,16 +47,20 @@ def select(
     try:
         problem = Problem(distances, classes, candidates, loss, progress)
         chosen = first_set(problem, progress)
+        proof = None
         if settings.exact is None or settings.exact:
-            # SciPy's optimisers are slow to import.
+            # SciPy's optimisers take most of a second to import.
+            on_thread(lambda: import_module("scipy.optimize"), progress)
             from lvqstudio.selection import exact
 
             proven = exact.quick_optimum(problem, chosen, progress)
+            if proven is None and settings.exact:
+                proof = exact.plan_proof(problem, chosen, progress)
         if proven is None:
+            # Even before a proof, so that cancelling it leaves a good set.
             for better in improvements(problem, chosen, progress):
                 chosen = better
-            if settings.exact:
-                proven = exact.optimum(problem, chosen, progress)
+            proven = proof() if proof else None
     except Cancelled:
         cancelled = True
     if proven is not None:

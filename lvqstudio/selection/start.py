@@ -26,7 +26,7 @@ def _greedy(problem: Problem, progress: Progress) -> Mask:
     pull = np.asarray if isinstance(loss, MedianGlvq) else loss.pull
     chosen = np.zeros(len(candidates), dtype=bool)
     counts = np.zeros_like(candidates.least)
-    paid = pull(np.full(len(problem.classes), problem.table.max())).astype(np.float64)
+    paid = pull(np.full(len(problem.classes), problem.farthest)).astype(np.float64)
 
     def paid_with(k: int) -> tuple[slice, np.ndarray]:
         members = problem.members[candidates.classes[k]]
@@ -44,7 +44,7 @@ def _greedy(problem: Problem, progress: Progress) -> Mask:
     spare = (candidates.count or len(candidates)) - candidates.least.sum()
     looked_at = 0
     while queue:
-        if looked_at % 256 == 0:
+        if looked_at % 64 == 0:
             progress(STAGE, 0, 0)
         looked_at += 1
         bound, k = heapq.heappop(queue)
@@ -66,8 +66,6 @@ def _greedy(problem: Problem, progress: Progress) -> Mask:
 def _condense(problem: Problem, progress: Progress) -> Mask:
     """Hart's rule: give a misclassified sample its nearest candidate, until none is left."""
     candidates, classes = problem.candidates, problem.classes
-    if not candidates.complete:
-        raise InputError("consistent handles up to 10,000 samples; choose another method.")
     chosen = np.zeros(len(candidates), dtype=bool)
     own, other = np.full((2, len(classes)), np.inf)
     stuck = np.zeros(len(classes), dtype=bool)

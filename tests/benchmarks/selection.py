@@ -1,9 +1,9 @@
 """How good and how quick the selection of prototypes is.
 
-    python -m tests.benchmarks.selection [optima] [segmentation] [large] [slider]
+    python -m tests.benchmarks.selection [optima] [segmentation] [large] [defaults]
 
 The first run of `optima` proves 400 optima, which takes minutes; later runs read them from the
-cache.
+cache. Times are CPU time.
 """
 
 import hashlib
@@ -15,10 +15,9 @@ from dataclasses import replace
 import numpy as np
 
 from lvqstudio.common.files import atomic_write, cache_folder
-from lvqstudio.selection import SelectionSettings, euclidean_columns, loss_terms, resolve, select
-from lvqstudio.selection.coverage import coverage
-from tests.conftest import SHARED_DATA
-from tests.selection.problems import blobs, distance_matrix, greedy_cover_loss, segmentation
+from lvqstudio.selection import SelectionSettings, euclidean_columns, select
+from tests.benchmarks import SHARED_DATA
+from tests.selection.problems import blobs, distance_matrix, greedy_cover_loss, standardised_table
 
 FOUR_LOSSES = ("cover", "lmnn", "soft-cover", "hybrid")
 
@@ -69,7 +68,7 @@ def optima():
 
 
 def real_table():
-    X, labels = segmentation(SHARED_DATA)
+    X, labels = standardised_table(SHARED_DATA, "segmentation")
     columns = euclidean_columns(X)
     for epsilon, target in ((1.5, 469), (2.0, 593)):
         settings = SelectionSettings(epsilon=epsilon, cost=1)
@@ -100,20 +99,22 @@ def large():
     )
 
 
-def slider():
-    X, labels = blobs(np.random.default_rng(0), 10_000, 5, 10)
-    columns = euclidean_columns(X)
-    d = columns(np.arange(50))
-    for loss in FOUR_LOSSES:
-        settings = resolve(SelectionSettings(loss), columns, labels)
-        start = time.process_time()
-        for _ in range(20):
-            coverage(d, labels, labels[:50], settings.epsilon)
-            loss_terms(d, labels, labels[:50], settings)
-        print(f"{loss}: {50 * (time.process_time() - start):.1f} ms a slider step (frame: 33)")
+def defaults():
+    """Prototypes and accuracy on a held-out third, beside keeping every sample."""
+    for name in ("segmentation", "mfeat", "leaves100"):
+        X, labels = standardised_table(SHARED_DATA, name)
+        d = distance_matrix(X)
+        test, train = np.split(np.random.default_rng(0).permutation(len(X)), [len(X) // 3])
+        kept = {"all": train}
+        for loss in FOUR_LOSSES:
+            found = select(d[np.ix_(train, train)], labels[train], SelectionSettings(loss))
+            kept[loss] = train[found.prototypes]
+        for method, chosen in kept.items():
+            right = labels[chosen[d[np.ix_(test, chosen)].argmin(axis=1)]] == labels[test]
+            print(f"{name}, {method}: {len(chosen)} prototypes, accuracy {right.mean():.3f}")
 
 
-PARTS = {"optima": optima, "segmentation": real_table, "large": large, "slider": slider}
+PARTS = {"optima": optima, "segmentation": real_table, "large": large, "defaults": defaults}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:

@@ -16,8 +16,8 @@ def distance_matrix(X):
     return euclidean_columns(np.reshape(X, (len(X), -1)))(np.arange(len(X)))
 
 
-def segmentation(shared_data):
-    cells = np.loadtxt(shared_data / "tables" / "segmentation.csv", str, delimiter=",", skiprows=1)
+def standardised_table(shared_data, name):
+    cells = np.loadtxt(shared_data / "tables" / f"{name}.csv", str, delimiter=",", skiprows=1)
     X = cells[:, 1:].astype(float)
     spread = np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
     return (X - X.mean(axis=0)) / spread, np.unique(cells[:, 0], return_inverse=True)[1]
