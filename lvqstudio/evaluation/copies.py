@@ -1,49 +1,127 @@
 """Finding samples that are copies of one another, so that no model is tested on what it learned."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 
 import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints, Pixels
 from lvqstudio.common.progress import Progress, no_progress
+from lvqstudio.features.facts import APPEARANCE
 
-_STAGE = "Looking for copies"
 _POSES = 8
 _FREQUENCIES = 7
 _BATCH = 64
-_CANDIDATES = 2
-_LEAST_COARSE_LIKENESS = 0.7
-_LEAST_FINE_LIKENESS = 0.8
+_LAYOUT_NEIGHBOURS = 2
+_PALETTE_NEIGHBOURS = 3
+_LEAST_LAYOUT_LIKENESS = 0.6
+_MOST_RECOLOURING = 15
+"""The distance between two mean colours in CIELAB, lightness aside."""
+# Past these sizes a set is more likely a chain of look-alikes, which no fold could hold.
+_MOST_OF_ONE_FRAME = 64
+_MOST_OF_ONE_SCENE = 12
 
 
 def find_equal_rows(values: Floats) -> Ints:
     """Return one number per row, equal for equal rows. Empty cells equal each other."""
     # Rows are compared as bytes, so there must be one NaN and one zero.
-    plain = np.where(np.isnan(values), np.nan, values + 0.0)
-    numbers: dict[bytes, int] = {}
-    return np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in plain], np.intp)
+    return _numbered(row.tobytes() for row in np.where(np.isnan(values), np.nan, values + 0.0))
 
 
 def find_copies(facts: Mapping[str, np.ndarray], progress: Progress = no_progress) -> Ints:
     """Return one number per photo, equal for copies, counted from 0 in order of appearance.
 
-    A copy may be saved again, resized, turned, mirrored, or slightly recoloured or cropped.
+    A copy may be saved again, resized, turned, mirrored, slightly recoloured or cropped, or be a
+    second shot from nearly the same place.
     """
+    files = _numbered(facts["digest"].tolist())
+    if not len(files):
+        return files
+    rows = np.unique(files, return_index=True)[1]
+    frames, look_alikes = _same_frames(facts, rows, progress)
+    scenes = _same_scenes(
+        facts, rows[np.unique(frames, return_index=True)[1]], look_alikes, progress
+    )
+    return scenes[frames[files]]
+
+
+def _numbered(keys: Iterable[Hashable]) -> Ints:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
+
+
+def _same_frames(
+    facts: Mapping[str, np.ndarray], rows: Ints, progress: Progress
+) -> tuple[Ints, set[tuple[int, int]]]:
+    """Number these photos by frame, and return the pairs of frames that only look alike."""
     from scipy.cluster.hierarchy import DisjointSet
 
-    digests = facts["digest"].tolist()
-    if not digests:
-        return np.empty(0, np.intp)
-    sets = DisjointSet(digests)
-    prints = facts["fingerprint"]
-    for photo, earlier, pose in _candidates(prints, progress):
-        pair = digests[photo], digests[earlier]
-        if not sets.connected(*pair) and (
-            _fine_likeness(_posed(prints[photo], pose), prints[earlier]) >= _LEAST_FINE_LIKENESS
+    from lvqstudio.features.likeness import same_frame
+
+    prints = facts["fingerprint"][rows]
+    colours = facts["appearance"][rows][:, [list(APPEARANCE).index(x) for x in ("warmth", "tint")]]
+    sets = DisjointSet(range(len(rows)))
+    closest: dict[int, int] = {}
+    for photo, earlier, pose in _alike_in_layout(prints, progress):
+        closest.setdefault(photo, earlier)
+        if (
+            sets.subset_size(photo) + sets.subset_size(earlier) <= _MOST_OF_ONE_FRAME
+            and np.linalg.norm(colours[photo] - colours[earlier]) <= _MOST_RECOLOURING
+            and same_frame(_posed(prints[photo], pose), prints[earlier])
         ):
-            sets.merge(*pair)
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(sets[digest], len(numbers)) for digest in digests], np.intp)
+            sets.merge(photo, earlier)
+    frames = _numbered(sets[photo] for photo in range(len(rows)))
+    return frames, {(frames[photo], frames[earlier]) for photo, earlier in closest.items()}
+
+
+def _same_scenes(
+    facts: Mapping[str, np.ndarray],
+    rows: Ints,
+    look_alikes: set[tuple[int, int]],
+    progress: Progress,
+) -> Ints:
+    """Number these photos by scene, trying the look-alikes and those that are alike in colour."""
+    from scipy.cluster.hierarchy import DisjointSet
+
+    from lvqstudio.features.likeness import same_scene
+
+    pairs = sorted(look_alikes | _alike_in_colour(facts["palette"][rows], progress))
+    sets = DisjointSet(range(len(rows)))
+    for done, (one, other) in enumerate(pairs):
+        if done % _BATCH == 0:
+            progress("Comparing similar photos", done, len(pairs))
+        pair = rows[[one, other]]
+        if (
+            not sets.connected(one, other)
+            and sets.subset_size(one) + sets.subset_size(other) <= _MOST_OF_ONE_SCENE
+            and same_scene(facts["fingerprint"][pair], facts["landmarks"][pair])
+        ):
+            sets.merge(one, other)
+    return _numbered(sets[photo] for photo in range(len(rows)))
+
+
+def _alike_in_colour(palettes: Floats, progress: Progress) -> set[tuple[int, int]]:
+    """Pair each photo with its nearest in colour, and with the next few where that is mutual."""
+    palettes = palettes.astype(np.float32)
+    ranks = {}
+    for start in range(0, len(palettes), _BATCH):
+        progress("Comparing colours", start, len(palettes))
+        for photo, likeness in enumerate(palettes[start : start + _BATCH] @ palettes.T, start):
+            likeness[photo] = 0
+            for rank, other in enumerate(_greatest(likeness, _PALETTE_NEIGHBOURS, above=0)):
+                ranks[photo, other] = rank
+    return {
+        (max(pair), min(pair)) for pair, rank in ranks.items() if not rank or pair[::-1] in ranks
+    }
+
+
+def _greatest(likeness: Floats, count: int, above: float) -> Iterator[int]:
+    """Yield the positions of the greatest values, and wipe them. For a few, this beats sorting."""
+    for _ in range(count):
+        position = int(likeness.argmax())
+        if likeness[position] <= above:
+            return
+        likeness[position] = above
+        yield position
 
 
 def _posed(squares: np.ndarray, pose: int) -> np.ndarray:
@@ -51,24 +129,19 @@ def _posed(squares: np.ndarray, pose: int) -> np.ndarray:
     return np.rot90(squares.swapaxes(-1, -2) if pose >= 4 else squares, pose, axes=(-2, -1))
 
 
-def _candidates(prints: Pixels, progress: Progress) -> Iterator[tuple[int, int, int]]:
+def _alike_in_layout(prints: Pixels, progress: Progress) -> Iterator[tuple[int, int, int]]:
     """Yield each photo with the earlier ones whose light and shade are most alike, and its pose."""
     layouts = np.empty((len(prints), _FREQUENCIES**2), np.float32)
     for start in range(0, len(prints), _BATCH):
-        progress(_STAGE, start, len(prints))
+        progress("Looking for copies", start, len(prints))
         batch = prints[start : start + _BATCH]
         end = start + len(batch)
         posed = np.stack([_layout(_posed(batch, pose)) for pose in range(_POSES)], axis=1)
         layouts[start:end] = posed[:, 0]
         likeness = (posed.reshape(-1, posed.shape[2]) @ layouts[:end].T).reshape(-1, _POSES, end)
         likeness[:, :, start:] *= np.tri(len(batch), k=-1, dtype=np.float32)[:, None]
-        best = likeness.max(axis=1)
-        for row in range(len(batch)):
-            for _ in range(_CANDIDATES):
-                earlier = int(best[row].argmax())
-                if best[row, earlier] < _LEAST_COARSE_LIKENESS:
-                    break
-                best[row, earlier] = 0
+        for row, best in enumerate(likeness.max(axis=1)):
+            for earlier in _greatest(best, _LAYOUT_NEIGHBOURS, above=_LEAST_LAYOUT_LIKENESS):
                 yield start + row, earlier, int(likeness[row, :, earlier].argmax())
 
 
@@ -81,16 +154,3 @@ def _layout(prints: Pixels) -> Floats:
     weights = np.hypot(frequencies, frequencies[:, None])
     layouts = (waves @ prints.astype(np.float32) @ waves.T * weights).reshape(len(prints), -1)
     return layouts / (np.linalg.norm(layouts, axis=1, keepdims=True) + side)
-
-
-def _fine_likeness(first: Pixels, second: Pixels) -> float:
-    one, other = _detail(first), _detail(second)
-    return float((one * other).sum() / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-6))
-
-
-def _detail(square: Pixels) -> Floats:
-    import cv2
-
-    grey = square.astype(np.float32)
-    fine = grey - cv2.blur(grey, (3, 3))
-    return fine / np.sqrt(cv2.blur(fine * fine, (3, 3)) + 2)

@@ -6,7 +6,7 @@ from lvqstudio.common.arrays import Floats, Pixels
 from lvqstudio.data.images import Photo
 from lvqstudio.features.mask import leaf_mask, to_lab
 
-FACTS_VERSION = 1
+FACTS_VERSION = 2
 """Part of the cache key: raise it when any measure changes."""
 
 APPEARANCE = {
@@ -19,8 +19,9 @@ APPEARANCE = {
 }
 """The columns of `appearance`, each with its words for more and for less."""
 
-_FINGERPRINT_SIDE = 32
-_COLOUR_SIDE = 64
+_PALETTE_BINS = (5, 8, 8)
+_PALETTE_RANGES = (0, 101, -36, 20, -12, 60)
+"""Lightness, then the two colour axes over the span of leaves and soil."""
 _CAMERA_LENGTH = 64
 _LEAST_BACKGROUND_SHARE = 0.01
 _BACKGROUND_QUANTILES = (0.25, 0.5, 0.75)
@@ -30,27 +31,37 @@ def measure_facts(photo: Photo) -> dict[str, np.ndarray]:
     """Return arrays whose shapes are the same for every photo.
 
     `size` (2,) is the original's width and height, `camera` () its make and model, `fingerprint`
-    (32, 32) a grey miniature, `background` (9,) the quartiles of the colour behind the leaves,
-    and `appearance` (6,) the measures in `APPEARANCE`.
+    (64, 64) a grey miniature, `landmarks` its corners, `palette` the roots of a colour histogram,
+    `background` (9,) the quartiles of the colour behind the leaves, and `appearance` (6,) the
+    measures in `APPEARANCE`.
     """
     import cv2
 
-    small = _shrink(photo.pixels, _COLOUR_SIDE)
+    from lvqstudio.features.likeness import FINGERPRINT_SIDE, find_landmarks
+
+    shrunk = cv2.resize(photo.pixels, (FINGERPRINT_SIDE,) * 2, interpolation=cv2.INTER_AREA)
+    small = np.asarray(shrunk, np.uint8)
     lab = to_lab(small)
-    grey = np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), dtype=np.uint8)
+    grey = np.asarray(cv2.cvtColor(photo.pixels, cv2.COLOR_RGB2GRAY), dtype=np.uint8)
     return {
         "size": np.array([photo.width, photo.height], dtype=np.int32),
         "camera": np.array(photo.camera, dtype=f"U{_CAMERA_LENGTH}"),
-        "fingerprint": _shrink(grey, _FINGERPRINT_SIDE),
+        "fingerprint": cv2.cvtColor(small, cv2.COLOR_RGB2GRAY),
+        "landmarks": find_landmarks(grey),
+        "palette": _palette(lab),
         "background": _background(small, lab),
-        "appearance": _appearance(photo.pixels, lab),
+        "appearance": _appearance(grey, lab),
     }
 
 
-def _shrink(pixels: Pixels, side: int) -> Pixels:
+def _palette(lab: Floats) -> Floats:
     import cv2
 
-    return np.asarray(cv2.resize(pixels, (side, side), interpolation=cv2.INTER_AREA), np.uint8)
+    low, high = np.array(_PALETTE_RANGES, np.float32).reshape(3, 2).T
+    counts = cv2.calcHist(
+        [lab.clip(low, high - 1)], [0, 1, 2], None, _PALETTE_BINS, _PALETTE_RANGES
+    )
+    return np.sqrt(counts.ravel() / counts.sum()).astype(np.float16)
 
 
 def _background(small: Pixels, lab: Floats) -> Floats:
@@ -68,10 +79,9 @@ def _background(small: Pixels, lab: Floats) -> Floats:
     return np.quantile(lab[behind], _BACKGROUND_QUANTILES, axis=0).astype(np.float32).ravel()
 
 
-def _appearance(pixels: Pixels, lab: Floats) -> Floats:
+def _appearance(grey: Pixels, lab: Floats) -> Floats:
     import cv2
 
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     soft = cv2.blur(grey, (3, 3))
     fine = cv2.norm(grey, soft, cv2.NORM_L1)
     coarse = cv2.norm(soft, cv2.blur(soft, (7, 7)), cv2.NORM_L1)
