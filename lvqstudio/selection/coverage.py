@@ -41,7 +41,8 @@ def coverage(d: Floats, labels: Ints, prototype_labels: Ints, epsilon: float) ->
     inside = d <= epsilon
     own = inside & same_class(labels, prototype_labels)
     foreign = inside ^ own
-    return Coverage(own.any(axis=1), foreign.any(axis=1), own.sum(axis=0), foreign.sum(axis=0))
+    covered, intruding = (np.asarray(mask.any(axis=1)) for mask in (own, foreign))
+    return Coverage(covered, intruding, own.sum(axis=0), foreign.sum(axis=0))
 
 
 def coverage_curve(

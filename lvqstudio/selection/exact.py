@@ -161,6 +161,7 @@ def _listing(problem: Problem, limit: float, progress: Progress) -> Proof | None
     """Return what tries every set for the least GLVQ cost, or None if there are too many."""
     candidates = problem.candidates
     pinned = np.flatnonzero(candidates.pinned)
+    groups: list[tuple[Ints, int]]
     if candidates.count:
         groups = [(np.flatnonzero(~candidates.pinned), candidates.count - len(pinned))]
     else:

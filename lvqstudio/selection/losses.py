@@ -121,7 +121,7 @@ class CoverAnyClass(Cover):
 class LargeMargin(Loss):
     title = "Keep a wide margin"
     sentence = "Examples close to their own class, with other classes' examples a margin further."
-    parameters = ("cost", "margin", "count")
+    parameters: ClassVar[tuple[str, ...]] = ("cost", "margin", "count")
     coupled = True
 
     def pull(self, own: Values) -> Values:

@@ -1,6 +1,7 @@
 """A selection problem in the form that the solvers work on."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -123,7 +124,7 @@ class Problem:
         self.order = np.argsort(classes, kind="stable")
         self.classes = classes[self.order]
         starts = np.searchsorted(self.classes, np.arange(len(candidates.least) + 1))
-        self.members = [slice(*ends) for ends in zip(starts[:-1], starts[1:], strict=True)]
+        self.members = [slice(*ends) for ends in pairwise(starts)]
         self.position = np.argsort(self.order)[candidates.samples]
 
         n = len(classes)

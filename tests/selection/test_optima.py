@@ -46,6 +46,7 @@ def plain_loss(d, labels, prototypes, settings):
 
 def allowed_sets(labels, settings):
     classes = set(labels)
+    per_class = settings.loss in ("medoids", "median-glvq") and not settings.count
     pinned = {(j, labels[j]) for j in settings.pinned}
     pairs = [
         (j, role)
@@ -56,9 +57,8 @@ def allowed_sets(labels, settings):
     for size in [settings.count] if settings.count else range(len(pairs) + 1):
         for chosen in itertools.combinations(pairs, size):
             roles = [role for _, role in chosen]
-            if settings.loss in ("medoids", "median-glvq") and not settings.count:
-                if any(roles.count(role) != settings.per_class for role in classes):
-                    continue
+            if per_class and any(roles.count(role) != settings.per_class for role in classes):
+                continue
             if set(roles) == classes and pinned <= set(chosen):
                 yield chosen
 
