@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
 from lvqstudio.plots import theme
-from lvqstudio.plots.axes import Range, span, steady, ticks
-from lvqstudio.plots.canvas import CENTRE, Canvas, Mark
+from lvqstudio.plots.axes import Range, steady, ticks
+from lvqstudio.plots.canvas import CENTRE, RIGHT, Canvas, Mark
 from lvqstudio.plots.figure import Table
 from lvqstudio.plots.points import PointFigure, State
 from lvqstudio.plots.text import short_number
@@ -35,7 +35,10 @@ class BallPlot(PointFigure):
         self.distances, self._angles = np.asarray(distances, float), np.asarray(angles, float)
         self._prototype_labels = np.array([prototype_label])
         self._mark = Mark.LEARNED if learned else Mark.CHOSEN
-        self._range = steady(self._range, span(self.distances, [0], pad=0))
+        # A few far outliers must not squeeze everything else into the centre.
+        finite = np.append(self.distances[np.isfinite(self.distances)], 0)
+        reach = min(finite.max(), 1.5 * np.quantile(finite, 0.9))
+        self._range = steady(self._range, (0, reach or 1.0))
         self._changed(empty=not len(self.distances))
         self.set_epsilon(epsilon)
 
@@ -66,7 +69,7 @@ class BallPlot(PointFigure):
         reach = max(self._range[1], self.epsilon)
         radius = min(area.width(), area.height()) / 2 - 4
         scale = radius / reach
-        rings = ticks((0, reach), radius / (30 * canvas.unit))[1:]
+        rings = ticks((0, reach), radius / (18 * canvas.unit))[1:]
         canvas.outline(canvas.palette.border)
         for distance, _ in rings:
             painter.drawEllipse(centre, distance * scale, distance * scale)
@@ -76,7 +79,7 @@ class BallPlot(PointFigure):
         painter.drawEllipse(centre, ball, ball)
         self._prototype_pixels = np.array([[centre.x(), centre.y()]])
         directions = np.column_stack([np.cos(self._angles), -np.sin(self._angles)])
-        lengths = np.where(np.isfinite(self.distances), self.distances * scale, np.nan)
+        lengths = np.where(self.distances <= reach, self.distances * scale, np.nan)
         self._pixels = self._prototype_pixels + lengths[:, None] * directions
         self._draw_points(canvas, [self._mark])
         canvas.outline(canvas.palette.text, 1.5)
@@ -88,3 +91,5 @@ class BallPlot(PointFigure):
             canvas.text(tag, text, CENTRE)
         corner = QRectF(area.left(), area.top(), area.width(), line)
         canvas.text(corner, f"ε = {short_number(self.epsilon)}", colour=canvas.palette.text)
+        if beyond := np.count_nonzero(self.distances > reach):
+            canvas.text(corner, f"{beyond:,} farther out", RIGHT)

@@ -175,7 +175,7 @@ def _sprites(
     palette: theme.Palette, class_count: int, radius: float, density: float
 ) -> tuple[QPixmap, int]:
     """Return the samples' markers, a row for each class from −1, and the side of one."""
-    side = 2 * int(np.ceil((1.4 * radius + 3) * density))
+    side = 2 * int(np.ceil((1.5 * radius + 3) * density))
     marks = [mark for mark in Mark if mark <= Mark.HIGHLIGHTED]
     sheet = QPixmap(side * len(marks), side * (class_count + 1))
     sheet.fill(Qt.GlobalColor.transparent)
@@ -201,8 +201,9 @@ def _draw_mark(
     painter.setBrush(QColor(palette.surface))
     pen = QPen(Qt.PenStyle.NoPen)
     if mark == Mark.ALARM:
-        painter.setPen(QPen(QColor(palette.error), 1.5))
-        painter.drawEllipse(centre, 1.4 * radius + 1.5, 1.4 * radius + 1.5)
+        painter.setPen(QPen(QColor(palette.error), min(1.4, radius / 2.4)))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(centre, 1.5 * radius + 0.5, 1.5 * radius + 0.5)
     elif mark == Mark.CHOSEN:
         # A real sample stands in a frame, like a photo.
         painter.setPen(QPen(QColor(palette.text), 1.5))

@@ -15,7 +15,7 @@ from lvqstudio.plots.canvas import Canvas, Key
 from lvqstudio.plots.figure import Figure, Table
 from lvqstudio.plots.text import short_number
 
-_COLOURS = ("accent", "positive", "negative", "muted", "warning", "text")
+_COLOURS = ("accent", "negative", "positive", "muted", "warning", "text")
 
 
 def series_colour(position: int, palette: theme.Palette, name: str = "") -> QColor:

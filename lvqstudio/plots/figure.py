@@ -65,6 +65,7 @@ class Figure(QWidget):
         self.menu_button.setAccessibleName(self.menu_button.toolTip())
         self.menu_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.menu_button.setMenu(self.menu)
+        self.menu_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.menu_button.hide()
         theme.changed.connect(self._restyle)
 

@@ -70,12 +70,12 @@ class _Matrix(Figure):
         turned = width < min(longest + 2, 60 * canvas.unit)
         foot = (min(longest, area.height() * 0.3) if turned else line) + 4
         height = min((area.height() - foot) / rows, width)
-        width = min(width, max(1.8 * height, 44 * canvas.unit, 0 if turned else longest + 4))
+        width = min(width, max(2.4 * height, 44 * canvas.unit, 0 if turned else longest + 4))
         self._grid = grid = QRectF(0, 0, width * columns, height * rows)
         grid.moveCenter(area.adjusted(gutter, 0, 0, -foot).center())
         self._body = grid.adjusted(-gutter, 0, 0, foot)
         ink = canvas.palette.text
-        for i in range(0, rows, int(np.ceil(0.75 * line / height))):
+        for i in range(0, rows, int(np.ceil(0.68 * line / height))):
             cell = QRectF(grid.left() - gutter, grid.top() + i * height, gutter - 6, height)
             canvas.text(cell, self._rows[i], RIGHT, ink)
         for j in range(0, columns, int(np.ceil(0.8 * line / width))):

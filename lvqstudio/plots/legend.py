@@ -10,10 +10,15 @@ def draw_legend(canvas: Canvas, area: QRectF, keys: list[Key]) -> float:
     if not keys:
         return 0
     line, swatch, gap = canvas.line_height + 2, 19 * canvas.unit, 9 * canvas.unit
-    most_rows = max(1, int(area.height() * (0.4 if canvas.exporting else 0.22) / line))
+    most_rows = max(1, int(area.height() * (0.4 if canvas.exporting else 0.28) / line))
     natural = [canvas.width_of(key.name) for key in keys]
     # Long names are cut before any name is left out.
-    for longest in (area.width() - swatch - gap, 170 * canvas.unit, 100 * canvas.unit):
+    for longest in (
+        area.width() - swatch - gap,
+        170 * canvas.unit,
+        100 * canvas.unit,
+        70 * canvas.unit,
+    ):
         widths = [min(width, longest) + swatch + gap for width in natural]
         places = _flow(widths, area.width())
         if places[-1][0] < most_rows:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from lvqstudio.common.arrays import Floats, Ints
+from lvqstudio.common.arrays import Floats, Ints, Mask
 from lvqstudio.plots import theme
 from lvqstudio.plots.axes import nearest
 from lvqstudio.plots.canvas import Canvas, Key, Mark
@@ -23,6 +23,11 @@ class State(IntEnum):
     INTRUDING = Mark.ALARM
     OTHER = Mark.FAINT
     """Of no concern to the balls that are shown."""
+
+
+def states_from(covered: Mask, intruding: Mask) -> Ints:
+    """Return each sample's state; one that is covered and also intrudes shows as intruding."""
+    return np.select([intruding, covered], [State.INTRUDING, State.COVERED], State.UNCOVERED)
 
 
 _STATE_NAMES = {
@@ -108,7 +113,7 @@ class PointFigure(Figure):
             on_top = order[np.isin(order, highlighted)]
             dress = np.full(len(on_top), Mark.HIGHLIGHTED)
             canvas.markers(self._pixels[on_top], self.labels[on_top], dress, radius)
-        size = 7.5 if len(prototype_marks) <= 15 else 6
+        size = 7 if len(prototype_marks) <= 15 else 5.2
         for i, mark in enumerate(prototype_marks):
             centre = QPointF(*self._prototype_pixels[i])
             if i in self._highlighted_prototypes:
