@@ -1,17 +1,18 @@
 """Opening what the user points at: folders of photos, or a table."""
 
-import csv
-from collections.abc import Sequence
+import os
 from pathlib import Path
 
-import numpy as np
-
+from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
-from lvqstudio.data.dataset import PhotoSet, Table
+from lvqstudio.data.cells import SHEET_SUFFIXES
+from lvqstudio.data.dataset import UNLABELLED, PhotoSet, Table
 from lvqstudio.data.examples import EXAMPLE_TABLES, example_table
+from lvqstudio.data.headings import names_photo
+from lvqstudio.data.photos import list_photos, load_photos
 from lvqstudio.data.source import Preview, Source
 from lvqstudio.data.spelling import class_key
-
+from lvqstudio.data.tables import read_table
 
 __all__ = [
     "EXAMPLE_TABLES",
@@ -25,58 +26,45 @@ __all__ = [
     "preview",
 ]
 
+_TABLE_SUFFIXES = {*SHEET_SUFFIXES, ".txt", ".tab", ".dat", ".data", ".test"}
+
 
 def is_table(path: Path) -> bool:
     """Say whether this path names a table rather than a photo or a folder."""
-    return path.suffix.lower() in {".csv", ".tsv", ".xlsx"} and not path.is_dir()
+    return path.suffix.lower() in _TABLE_SUFFIXES and not path.is_dir()
 
 
 def load(source: Source, progress: Progress = no_progress) -> PhotoSet | Table:
     """Read a table, or list the photos of one or more folders with their labels."""
-    if source.example:
-        return example_table(source.example)
-    path = source.paths[0]
-    if not is_table(path):
-        photos = sorted(
-            p for p in path.glob("*/*") if p.suffix.lower() in {".jpg", ".jpeg", ".png"}
-        )
-        return PhotoSet(
-            title=path.name,
-            names=tuple(photo.relative_to(path).as_posix() for photo in photos),
-            labels=tuple(photo.parent.name for photo in photos),
-            paths=tuple(photos),
-            synthetic=(path / "SYNTHETIC.txt").exists(),
-        )
-    header, *rows = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
-    label = header.index(source.label_column or ("class" if "class" in header else header[0]))
-    kept = [at for at, name in enumerate(header) if at != label and name != "file"]
-    blocks: dict[str, tuple[str, ...]] = {}
-    for at in kept:
-        block = header[at].rpartition(".")[0] or "features"
-        blocks[block] = (*blocks.get(block, ()), header[at])
-    return Table(
-        title=path.stem,
-        names=tuple(str(number) for number in range(2, len(rows) + 2)),
-        labels=tuple(row[label] for row in rows),
-        columns=tuple(header[at] for at in kept),
-        values=np.array([[row[at] for at in kept] for row in rows], dtype=float),
-        blocks=blocks,
-        label_column=header[label],
-    )
+    return _load(source, progress, Preview())
 
 
 def preview(source: Source, progress: Progress = no_progress) -> Preview:
     """Say what can be picked and what the picks give. Bad input is its `problem`, not raised."""
-    return Preview(matched=len(load(source, progress)))
+    seen = Preview()
+    try:
+        data = _load(source, progress, seen)
+    except InputError as error:
+        seen.problem = str(error)
+    else:
+        seen.unlabelled = data.labels.count(UNLABELLED)
+        seen.matched = len(data) - seen.unlabelled
+    return seen
 
 
-def list_photos(paths: Sequence[Path], progress: Progress = no_progress) -> PhotoSet:
-    """List photos to diagnose, from files and folders, with a group "folder" and no labels."""
-    found = [p for path in paths for p in (sorted(path.rglob("*.*")) if path.is_dir() else [path])]
-    return PhotoSet(
-        title="Photos",
-        names=tuple(map(str, found)),
-        labels=("",) * len(found),
-        paths=tuple(found),
-        groups={"folder": tuple(path.parent.name for path in found)},
-    )
+def _load(source: Source, progress: Progress, seen: Preview) -> PhotoSet | Table:
+    if source.example:
+        return example_table(source.example)
+    for path in source.paths:
+        if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises where it may not look
+            raise InputError(f"There is no file or folder {path}.")
+        if not (path.is_dir() or is_table(path) or names_photo(path.name)):
+            raise InputError(f"{path.name} is no folder of photos and no CSV, TSV or xlsx table.")
+    if not any(map(is_table, source.paths)):
+        return load_photos(source, progress, seen)
+    if len(source.paths) > 1 or source.labels:
+        raise InputError(
+            "A table is opened alone and holds its own classes. To label photos with a sheet, "
+            "open their folder and give it as the label sheet (--labels)."
+        )
+    return read_table(source.paths[0], source, progress, seen)
