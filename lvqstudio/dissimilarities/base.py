@@ -36,7 +36,7 @@ class Dissimilarity:
             DISSIMILARITIES[cls.name] = cls
 
     def compare(self, X: Floats, W: Floats, metric: Floats | None) -> tuple[Floats, Pullback]:
-        """Return d ≥ 0 of shape (n, p) for prepared samples X and prototypes W, and its pullback."""
+        """Return d ≥ 0, shape (n, p), for prepared samples X and prototypes W, and its pullback."""
         raise NotImplementedError
 
     def prepare(self, X: Floats) -> Floats:

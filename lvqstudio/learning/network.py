@@ -8,6 +8,7 @@ import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints
 from lvqstudio.dissimilarities.base import Dissimilarity, Pullback, Scope
+from lvqstudio.dissimilarities.geometric import Euclidean, LearnedMatrix
 
 Blocks = Sequence[Floats]
 """Samples as one (n, width) array for each block."""
@@ -155,6 +156,19 @@ class Network:
         scaled = self.relevance * np.outer(typical_distances, typical_distances)
         traces = np.trace(scaled, axis1=1, axis2=2)[:, None, None]
         return scaled / np.where(traces > 0, traces, 1)
+
+    def projected(self, blocks: Blocks) -> tuple["Network", list[Floats]]:
+        """Apply each shared matrix once: the same distances, from narrower blocks."""
+        parts = [
+            (Euclidean(), each.embed(W, P[0]), None, each.embed(X, P[0]))
+            if P is not None and type(each) is LearnedMatrix and each.scope == "shared"
+            else (each, W, P, X)
+            for each, W, P, X in zip(
+                self.dissimilarities, self.prototypes, self.metrics, blocks, strict=True
+            )
+        ]
+        dissimilarities, prototypes, metrics, narrow = zip(*parts, strict=True)
+        return Network(dissimilarities, prototypes, self.labels, metrics, self.omega), list(narrow)
 
     def with_prototypes(self, blocks: Blocks, labels: Ints) -> "Network":
         """Return a network with the same metrics and Λ whose prototypes are these samples."""

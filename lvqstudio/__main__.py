@@ -1,0 +1,7 @@
+"""`python -m lvqstudio`."""
+
+import sys
+
+from lvqstudio.cli import main
+
+sys.exit(main())

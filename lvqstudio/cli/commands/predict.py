@@ -1,0 +1,35 @@
+"""`lvqstudio predict`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from lvqstudio.cli import output
+from lvqstudio.cli.terminal import Meter, note
+from lvqstudio.data.writing import write_csv, write_sheet
+from lvqstudio.model.diagnosis import diagnose
+from lvqstudio.model.inputs import read_inputs
+from lvqstudio.model.model import load_model
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL.lvq", type=Path)
+    parser.add_argument(
+        "paths", metavar="PATH", nargs="+", type=Path, help="photos, folders of photos, or a table"
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", type=Path, help="a .csv or .xlsx file; default: print CSV"
+    )
+
+
+def run(arguments: Namespace) -> None:
+    output.check_output(arguments, ".csv", ".tsv", ".xlsx")
+    model = load_model(arguments.model)
+    with Meter() as progress:
+        diagnosis = diagnose(model, read_inputs(arguments.paths, model.recipe), progress)
+    for skipped in diagnosis.samples.dataset.skipped:
+        note(f"Skipped {skipped.path}: {skipped.reason}")
+    if arguments.output:
+        write_sheet(arguments.output, diagnosis.header, diagnosis.rows())
+    else:
+        write_csv(sys.stdout, diagnosis.header, diagnosis.rows())

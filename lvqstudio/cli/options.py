@@ -1,0 +1,141 @@
+"""Options that several commands share, and what they stand for."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lvqstudio.cli.terminal import Meter, note
+from lvqstudio.data.source import Source
+from lvqstudio.evaluation.folds import NO_GROUP, Plan
+from lvqstudio.model.presets import PRESETS, preset_recipe
+
+if TYPE_CHECKING:
+    from lvqstudio.data.dataset import Dataset
+    from lvqstudio.evaluation.runs import Run
+    from lvqstudio.features.recipe import PhotoRecipe
+    from lvqstudio.model.recipe import Recipe
+    from lvqstudio.model.samples import Samples
+
+
+def add_data(parser: ArgumentParser) -> None:
+    """Add DATA and the options that say how to read it."""
+    parser.add_argument(
+        "data", metavar="DATA", nargs="+", type=Path, help="folders of photos, or a table"
+    )
+    group = parser.add_argument_group("reading the data")
+    group.add_argument("--labels", metavar="SHEET", type=Path, help="a CSV or xlsx label sheet")
+    group.add_argument("--label-column", metavar="NAME", help="the column that holds the class")
+    group.add_argument("--file-column", metavar="NAME", help="the column that names the photo")
+    group.add_argument("--worksheet", metavar="NAME", help="the worksheet of an xlsx file")
+    group.add_argument("--classes", metavar="A,B", help="use only these classes")
+
+
+def add_recipe(parser: ArgumentParser) -> None:
+    """Add the options that say what to train."""
+    group = parser.add_argument_group("training")
+    group.add_argument("--preset", choices=PRESETS, default="default")
+    group.add_argument("--seed", metavar="N", type=int, default=0)
+    group.add_argument("--prototypes", metavar="N", type=int, help="prototypes for each class")
+    group.add_argument("--epochs", metavar="N", type=int)
+    group.add_argument("--mask", metavar="NAME", help="measure only the leaf: plain or centre")
+    group.add_argument(
+        "--correct-for", metavar="COLUMN", help="keep what separates these sites out of the metric"
+    )
+
+
+def add_plan(parser: ArgumentParser) -> None:
+    """Add the options that say how to validate."""
+    group = parser.add_argument_group("validation")
+    group.add_argument("--folds", metavar="N", type=int, help=f"default: {Plan.folds}")
+    group.add_argument("--repeats", metavar="N", type=int, help=f"default: {Plan.repeats}")
+    group.add_argument(
+        "--group-by",
+        metavar="COLUMN",
+        help=f"hold out whole groups; default: the farm or plant, if any; {NO_GROUP}: no groups",
+    )
+    group.add_argument(
+        "--split-copies",
+        action="store_true",
+        help="let copies of a sample fall into different folds, which inflates the score",
+    )
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def read_dataset(arguments: Namespace) -> Dataset:
+    """Load DATA."""
+    from lvqstudio.data.loading import load
+    from lvqstudio.evaluation.gathering import only_classes
+
+    source = Source(
+        paths=tuple(arguments.data),
+        labels=arguments.labels,
+        worksheet=arguments.worksheet,
+        label_column=arguments.label_column,
+        file_column=arguments.file_column,
+    )
+    with Meter() as progress:
+        dataset = load(source, progress)
+    return only_classes(dataset, arguments.classes.split(",")) if arguments.classes else dataset
+
+
+def read_recipe(arguments: Namespace, dataset: Dataset) -> Recipe:
+    """Return the preset's recipe with the options' changes, fetching its weights if need be."""
+    recipe = preset_recipe(arguments.preset, dataset, arguments.seed)
+    given = {"prototypes_per_class": arguments.prototypes, "epochs": arguments.epochs}
+    training = replace(recipe.training, **{k: v for k, v in given.items() if v is not None})
+    photos = recipe.photos
+    if photos is not None:
+        photos = replace(photos, mask=arguments.mask or photos.mask)
+        _fetch_missing_weights(photos)
+    return replace(recipe, training=training, photos=photos, correct_for=arguments.correct_for)
+
+
+def _fetch_missing_weights(photos: PhotoRecipe) -> None:
+    from lvqstudio.features import weights
+
+    if "deep" in photos.blocks and weights.weights_path() is None and weights.can_make_weights():
+        with Meter() as progress:
+            note(f"The deep weights are now in {weights.make_weights(progress=progress)}.")
+
+
+def read_plan(arguments: Namespace) -> Plan:
+    """Return the plan. Asking for folds means cross-validation, even beside a test split."""
+    given = {k: v for k in ("folds", "repeats") if (v := getattr(arguments, k)) is not None}
+    return Plan(
+        group_by=arguments.group_by,
+        keep_copies_together=not arguments.split_copies,
+        use_test_split=not given,
+        **given,
+    )
+
+
+def read_samples(dataset: Dataset, photos: PhotoRecipe | None) -> Samples:
+    """Measure the samples, and list on standard error what was left out."""
+    from lvqstudio.evaluation.gathering import gather
+
+    with Meter() as progress:
+        samples = gather(dataset, photos, progress)
+    for skipped in samples.dataset.skipped:
+        note(f"Skipped {skipped.path}: {skipped.reason}")
+    return samples
+
+
+def build_run(arguments: Namespace) -> tuple[Samples, Run]:
+    """Go from DATA to a validated model, as the options say."""
+    from lvqstudio.evaluation.gathering import findings_of
+    from lvqstudio.evaluation.runs import build
+    from lvqstudio.model.fitting import require_two_classes
+
+    plan = read_plan(arguments)
+    dataset = read_dataset(arguments)
+    require_two_classes(list(dataset.class_counts))
+    recipe = read_recipe(arguments, dataset)
+    samples = read_samples(dataset, recipe.photos)
+    with Meter() as progress:
+        return samples, build(samples, recipe, plan, findings_of(samples, progress), progress)

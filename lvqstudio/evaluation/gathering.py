@@ -1,0 +1,44 @@
+"""From a data set to samples that are ready to be divided, and what is wrong with them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lvqstudio.common.errors import InputError
+from lvqstudio.common.progress import Progress, no_progress
+from lvqstudio.data.dataset import Dataset, Finding
+from lvqstudio.data.spelling import class_key
+from lvqstudio.evaluation.checks import check
+from lvqstudio.evaluation.copies import find_copies, find_equal_rows
+from lvqstudio.features.recipe import PhotoRecipe
+from lvqstudio.model.samples import Samples, measure
+
+
+def gather(
+    dataset: Dataset, photos: PhotoRecipe | None, progress: Progress = no_progress
+) -> Samples:
+    """Measure the samples and find the copies among them."""
+    samples = measure(dataset, photos, progress)
+    if not len(samples):
+        skipped = samples.dataset.skipped
+        reason = f" {skipped[-1].path}: {skipped[-1].reason}" if skipped else ""
+        raise InputError(f"None of the samples can be read.{reason}")
+    copies = find_copies(samples.facts, progress) if photos else find_equal_rows(samples.values)
+    return replace(samples, copies=copies)
+
+
+def findings_of(samples: Samples, progress: Progress = no_progress) -> tuple[Finding, ...]:
+    """Return what loading and the checks have to say about gathered samples."""
+    assert samples.copies is not None
+    checked = check(samples.dataset, samples.facts or None, samples.copies, progress)
+    return (*samples.dataset.findings, *checked)
+
+
+def only_classes(dataset: Dataset, names: Sequence[str]) -> Dataset:
+    """Return the samples of these classes, however their names are spelled."""
+    known = {class_key(name): name for name in dataset.class_counts}
+    for name in names:
+        if class_key(name) not in known:
+            classes = ", ".join(known.values()) or "none"
+            raise InputError(f"There is no class named {name!r}. The classes are: {classes}.")
+    wanted = {known[class_key(name)] for name in names}
+    return dataset.take([row for row, label in enumerate(dataset.labels) if label in wanted])

@@ -1,0 +1,78 @@
+"""Adam on mini-batches, with optional noise on the inputs."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from lvqstudio.learning.objective import Batch, Objective, Point
+from lvqstudio.learning.settings import Settings
+
+_ADAM_STEPS = {"prototypes": 0.02, "metric": 0.02, "omega": 0.02}
+
+
+def adam(objective: Objective, settings: Settings, rng: np.random.Generator) -> Iterator[Point]:
+    """Adam (Kingma and Ba 2015) on shuffled mini-batches, with a step that fades to nothing.
+
+    A point's cost and error are means over the batches of its epoch, noise included.
+    """
+    space, samples = objective.space, objective.samples
+    rates = space.per_entry(
+        [
+            settings.step * _ADAM_STEPS[s.kind] * s.reach / math.sqrt(math.prod(s.shape))
+            for s in space.segments
+        ]
+    )
+    count = len(samples.labels)
+    batches = -(-count // settings.batch_size)
+    disturb = _noise_source(objective, settings, min(count, settings.batch_size), rng)
+    vector = space.origin
+    yield objective(vector, disturb(samples) if batches == 1 else None, slope=False)
+    mean, square = np.zeros_like(vector), np.zeros_like(vector)
+    steps = 0
+    while True:
+        cost = error = 0.0
+        for rows in np.array_split(rng.permutation(count), batches):
+            point = objective(vector, disturb(samples if batches == 1 else samples.take(rows)))
+            cost += point.cost / batches
+            error += point.error / batches
+            fade = 0.5 + 0.5 * math.cos(math.pi * steps / (settings.epochs * batches))
+            steps += 1
+            mean += 0.1 * (point.gradient - mean)
+            square += 0.01 * (np.square(point.gradient) - square)
+            correction = math.sqrt(1 - 0.99**steps) / (1 - 0.9**steps)
+            move = mean / (np.sqrt(square) + 1e-12) * rates * (fade * correction)
+            vector = space.constrain(vector - move)
+        yield Point(vector, cost, error, point.gradient)
+
+
+def _noise_source(
+    objective: Objective, settings: Settings, rows: int, rng: np.random.Generator
+) -> Callable[[Batch], Batch]:
+    """Return a function that adds noise to a batch of at most this many rows."""
+    if not settings.noise:
+        return lambda batch: batch
+    space = objective.space
+    dissimilarities = space.view(space.origin).dissimilarities
+    # Windows into a pool drawn once cost a tenth of fresh noise and regularise as well.
+    pools = {
+        block: rng.standard_normal(2 * rows * X.shape[1], np.float32).astype(X.dtype, copy=False)
+        * (
+            settings.noise
+            * space.segments[block].reach
+            / math.prod(space.segments[block].shape) ** 0.5
+        )
+        for block, X in enumerate(objective.samples.prepared)
+        if dissimilarities[block].standardisable
+    }
+
+    def disturb(batch: Batch) -> Batch:
+        blocks = list(batch.prepared)
+        for block, pool in pools.items():
+            X = blocks[block]
+            first = rng.integers(len(pool) - X.size + 1)
+            blocks[block] = X + pool[first : first + X.size].reshape(X.shape)
+        return replace(batch, prepared=blocks)
+
+    return disturb

@@ -1,0 +1,163 @@
+"""A trained classifier with its whole recipe: photo or row in, class out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from lvqstudio.common.archive import ArchiveFormat
+from lvqstudio.common.arrays import Floats, Ints
+from lvqstudio.common.errors import InputError
+from lvqstudio.common.progress import Progress, no_progress
+from lvqstudio.common.threads import one_blas_thread
+from lvqstudio.dissimilarities.divergences import shares
+from lvqstudio.learning.network import Blocks, Network, take_rows
+from lvqstudio.model.doubt import AnswerCurve, Familiarity, remoteness
+from lvqstudio.model.inputs import Inputs, read_inputs
+from lvqstudio.model.recipe import Recipe
+from lvqstudio.model.samples import Samples, measure
+from lvqstudio.model.scaling import Scaler, split_blocks
+
+MODEL_SUFFIX = ".lvq"
+_FORMAT = ArchiveFormat("model", version=1, most_megabytes=500)
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """What a model says of n samples."""
+
+    labels: Ints
+    """Positions in the model's classes."""
+    class_scores: Floats
+    """(n, classes): (D_other − D_c)/(D_other + D_c)."""
+    winners: Ints
+    """(2, n): the nearest prototype, and the nearest of any other class."""
+    strangeness: Floats
+
+    @property
+    def margins(self) -> Floats:
+        return self.class_scores.max(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """It holds no path and no photo's metadata, so it can be handed to anyone."""
+
+    recipe: Recipe
+    classes: tuple[str, ...]
+    scalers: tuple[Scaler, ...]
+    network: Network
+    typical_distances: Floats
+    """The root mean square of each block's d, which puts the blocks on one scale."""
+    prototype_counts: Ints
+    """How many training samples of its class are nearest to each prototype."""
+    familiarity: Familiarity
+    history: Mapping[str, Floats]
+    """The training "cost" and "error" at each epoch."""
+    selected_rows: Ints | None = None
+    """Where prototypes are real samples: their positions in the training data."""
+    unsure_below: float = 0.0
+    answer_curve: AnswerCurve | None = None
+    scores: Mapping[str, float] = field(default_factory=dict)
+    """On held-out samples; empty if the model was never validated."""
+    validation: str = ""
+    """How the scores were measured."""
+    cautions: tuple[str, ...] = ()
+    """The codes of the findings that put the scores in doubt."""
+    synthetic: bool = False
+    training_keys: Ints | None = None
+    """`Samples.keys` of the training data, so that it is never taken for a test set."""
+    pictures: tuple[bytes, ...] = ()
+    """A small JPEG for each prototype, if the user asked for them."""
+
+    @property
+    def prototypes(self) -> dict[str, Floats]:
+        """For each block, the prototypes in the units of the data, shape (p, width)."""
+        parts = zip(self.recipe.blocks, self.scalers, self.network.prototypes, strict=True)
+        return {
+            block.name: shares(W) if block.dissimilarity.non_negative else scaler.undo(W)
+            for block, scaler, W in parts
+        }
+
+    @property
+    def prototype_classes(self) -> list[str]:
+        return [self.classes[label] for label in self.network.labels]
+
+    @property
+    def metrics(self) -> dict[str, Floats]:
+        """For each block that learns one, P or the column weights, for scaled columns."""
+        parts = zip(self.recipe.blocks, self.network.metrics, strict=True)
+        return {block.name: _only(P) for block, P in parts if P is not None}
+
+    @property
+    def relevance(self) -> Floats:
+        """Λ, shape (K, K), or (classes, K, K) where each class has its own."""
+        return _only(self.network.relevance)
+
+    @property
+    def scaled_relevance(self) -> Floats:
+        """Λ with the blocks on one scale and trace 1, shape (1 or classes, K, K)."""
+        return self.network.scaled_relevance(self.typical_distances)
+
+    @property
+    def importance(self) -> dict[str, float]:
+        """Each block's share in the dissimilarity."""
+        diagonal = self.scaled_relevance.mean(axis=0).diagonal().tolist()
+        return dict(zip((block.name for block in self.recipe.blocks), diagonal, strict=True))
+
+    def predict(self, inputs: Inputs) -> list[str]:
+        """Return the nearest class of each photo or row. An unreadable photo is an error."""
+        return [self.classes[label] for label in self.answer(self._blocks_of(inputs)).labels]
+
+    def distances(self, inputs: Inputs) -> Floats:
+        """Return D from each photo or row to each prototype, shape (n, p)."""
+        return self.network.distances(self._blocks_of(inputs))
+
+    def save(self, path: str | Path) -> None:
+        """Write a `.lvq` file."""
+        _FORMAT.write(Path(path), self)
+
+    def scale(self, samples: Samples, dtype: type = np.float64) -> list[Floats]:
+        """Return the samples as the network reads them."""
+        raw = split_blocks(
+            samples.values, samples.columns, self.recipe.blocks, samples.dataset.names
+        )
+        return [scaler.apply(X, dtype) for scaler, X in zip(self.scalers, raw, strict=True)]
+
+    def answer(self, blocks: Blocks, progress: Progress = no_progress) -> Answers:
+        """Classify scaled samples."""
+        network, parts = self.network, []
+        with one_blas_thread:
+            for rows in network.chunks(blocks):
+                progress("Classifying", rows.start, len(blocks[0]))
+                part = take_rows(blocks, rows)
+                d = network.block_distances(part)
+                D = network.combine(d)
+                winners = network.winners(D, network.labels[D.argmin(axis=1)])
+                strangeness = self.familiarity.strangeness(remoteness(network, part, d, winners[0]))
+                parts.append((network.class_scores(D), winners.T, strangeness))
+        scores, winners, strangeness = map(np.concatenate, zip(*parts, strict=True))
+        return Answers(network.labels[winners[:, 0]], scores, winners.T, strangeness)
+
+    def _blocks_of(self, inputs: Inputs) -> list[Floats]:
+        dataset = read_inputs(inputs, self.recipe)
+        samples = measure(dataset, self.recipe.photos)
+        if len(samples) < len(dataset):
+            first = samples.dataset.skipped[len(dataset.skipped)]
+            raise InputError(f"{first.path}: {first.reason}")
+        return self.scale(samples)
+
+
+def _only(stack: Floats) -> Floats:
+    return stack[0] if len(stack) == 1 else stack
+
+
+def load_model(path: str | Path) -> Model:
+    """Read a `.lvq` file. No code in it is run; a damaged one raises `InputError`."""
+    from lvqstudio.model.soundness import is_sound
+
+    model = _FORMAT.read(Path(path), Model)
+    if not is_sound(model):
+        raise _FORMAT.damaged(Path(path))
+    return model

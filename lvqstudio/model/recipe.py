@@ -1,0 +1,75 @@
+"""Everything that decides what model some data gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from lvqstudio.common.errors import InputError
+from lvqstudio.dissimilarities import Dissimilarity
+from lvqstudio.features.base import FeatureBlock
+from lvqstudio.features.blocks import BLOCKS
+from lvqstudio.features.recipe import PhotoRecipe
+from lvqstudio.learning.settings import Settings
+from lvqstudio.selection.settings import SelectionSettings
+
+Scaling = Literal["none", "standard", "root"]
+
+
+@dataclass(frozen=True)
+class BlockRecipe:
+    """Some columns, and how they are compared. Two blocks may read the same columns."""
+
+    name: str
+    columns: tuple[str, ...]
+    dissimilarity: Dissimilarity
+    scaling: Scaling = "none"
+    """"root" standardises square roots. Divergences and the cosine take columns as they are."""
+
+    def __post_init__(self) -> None:
+        if not self.columns:
+            raise InputError(f"The block {self.name!r} has no columns.")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The way from a photo or a row to a trained classifier."""
+
+    preset: str
+    """The preset that this began as."""
+    blocks: tuple[BlockRecipe, ...]
+    training: Settings
+    photos: PhotoRecipe | None = None
+    selection: SelectionSettings | None = None
+    """If given, samples chosen under the trained dissimilarity replace the learned prototypes."""
+    correct_for: str | None = None
+    """A group, such as the farm or the camera, whose differences the metric ignores."""
+
+    def __post_init__(self) -> None:
+        if not self.blocks:
+            raise InputError("Choose at least one block of features.")
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Every column that some block reads, once."""
+        return tuple(dict.fromkeys(name for block in self.blocks for name in block.columns))
+
+    @property
+    def dissimilarities(self) -> tuple[Dissimilarity, ...]:
+        return tuple(block.dissimilarity for block in self.blocks)
+
+    @property
+    def block_titles(self) -> list[str]:
+        """The blocks' names as the user reads them."""
+        titled = BLOCKS if self.photos else {}
+        return [titled[b.name].title if b.name in titled else b.name for b in self.blocks]
+
+    def feature_block(self, position: int) -> FeatureBlock | None:
+        """Return the photo features that a block reads, if it reads exactly one set of them."""
+        columns = self.blocks[position].columns
+        name = columns[0].rpartition(".")[0]
+        return BLOCKS[name] if self.photos and columns == photo_columns([name]) else None
+
+
+def photo_columns(blocks: Sequence[str]) -> tuple[str, ...]:
+    """Return the column names of these feature blocks: `hue.1`, `hue.2`, …"""
+    return tuple(f"{name}.{at + 1}" for name in blocks for at in range(BLOCKS[name].width))
