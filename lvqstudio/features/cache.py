@@ -29,6 +29,7 @@ class FeatureCache:
         self._path = cache_folder() / FILE_NAME
         self._connection: sqlite3.Connection | None = None
         self._lock = threading.Lock()
+        self._patience = _BUSY_SECONDS
 
     def get(self, digest: str, keys: list[str]) -> dict[str, Entry]:
         """Return those of a photo's entries that are there and intact."""
@@ -59,6 +60,8 @@ class FeatureCache:
                     return action(connection)
             except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
                 self.close()
+                # A file that stays locked would otherwise cost every photo the wait.
+                self._patience = 0
                 code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
                 if code in _DAMAGED and not isinstance(error, OSError):
                     self._discard()
@@ -66,7 +69,7 @@ class FeatureCache:
 
     def _connect(self) -> sqlite3.Connection:
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        self._connection = sqlite3.connect(self._path, _BUSY_SECONDS, check_same_thread=False)
+        self._connection = sqlite3.connect(self._path, self._patience, check_same_thread=False)
         self._connection.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
             "CREATE TABLE IF NOT EXISTS entries"
