@@ -8,6 +8,7 @@ from lvqstudio.common.arrays import Floats, Ints
 from lvqstudio.common.errors import InputError
 from lvqstudio.dissimilarities import Dissimilarity
 from lvqstudio.dissimilarities.geometric import euclidean
+from lvqstudio.learning.factorising import factorise
 from lvqstudio.learning.network import Blocks, Network, owners_of, take_rows
 from lvqstudio.learning.settings import Settings
 
@@ -70,7 +71,7 @@ def initial_network(
         omega=np.tile(np.eye(len(blocks)), (omegas, 1, 1)),
     )
     if given.relevance is not None:
-        omega = _factorise(given.relevance, network.omega.shape, settings)
+        omega = factorise(given.relevance, network.omega.shape, settings)
         return replace(network, omega=omega)
     if settings.start == "informed" and len(blocks) > 1:
         typical = network.typical_distances(blocks, labels)
@@ -150,31 +151,3 @@ def _k_means(points: Floats, count: int, rng: np.random.Generator) -> Ints:
             break
         clusters = moved
     return clusters
-
-
-def _factorise(relevance: Floats, shape: tuple[int, ...], settings: Settings) -> Floats:
-    """Return an Ω of the form that the settings allow, with ΩᵀΩ = Λ."""
-    if relevance.shape not in (shape, shape[1:]) or not np.isfinite(relevance).all():
-        raise InputError(f"The starting Λ must be a {shape[1]}×{shape[2]} matrix of numbers.")
-    relevance = np.broadcast_to(relevance, shape)
-    values, vectors = np.linalg.eigh(relevance)
-    root = vectors * np.sqrt(np.maximum(values, 0))[:, None] @ vectors.transpose(0, 2, 1)
-    tolerance = 1e-6 * np.abs(relevance).max()
-    if values.max(axis=1).min() <= 0 or np.abs(root @ root - relevance).max() > tolerance:
-        raise InputError("The starting Λ must be symmetric and positive semi-definite.")
-    root[np.abs(root) < 1e-9 * root.max()] = 0
-    if settings.relevance == "diagonal" and (root * (1 - np.eye(shape[1]))).any():
-        raise InputError('The starting Λ must be diagonal when relevance is "diagonal".')
-    if settings.relevance == "full" and root.min() < 0:
-        return np.stack([_non_negative_factor(each) for each in root])
-    return root
-
-
-def _non_negative_factor(root: Floats) -> Floats:
-    """Turn a root of Λ until it has no negative entry; every turn of it gives the same Λ."""
-    for _ in range(2000):
-        left, _, right = np.linalg.svd(np.maximum(root, 0) @ root.T)
-        root = left @ right @ root
-        if root.min() > -1e-6 * root.max():
-            return np.maximum(root, 0)
-    raise InputError('This starting Λ needs negative entries in Ω. Set relevance to "signed".')
