@@ -16,7 +16,7 @@ Ticks = Sequence[tuple[float, str]]
 
 def span(*arrays: ArrayLike, pad: float = 0.05) -> Range:
     """Return a range of positive width that holds all finite values."""
-    values = np.concatenate([np.ravel(array) for array in (*arrays, [])])
+    values = np.concatenate([np.ravel(array) for array in arrays])
     values = values[np.isfinite(values)]
     if not len(values):
         return 0.0, 1.0

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import shiboken6
@@ -165,7 +166,8 @@ class Canvas:
 def _polygon(points: Floats) -> QPolygonF:
     polygon = QPolygonF()
     polygon.resize(len(points))
-    memory = shiboken6.VoidPtr(polygon.data(), 16 * len(points), True)  # type: ignore[call-overload]
+    pointer_to: Any = shiboken6.VoidPtr
+    memory = pointer_to(polygon.data(), 16 * len(points), True)
     np.frombuffer(memory, np.float64).reshape(-1, 2)[:] = points
     return polygon
 

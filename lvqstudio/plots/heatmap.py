@@ -67,6 +67,8 @@ class _Matrix(Figure):
         gutter = min(max(map(canvas.width_of, self._rows)), area.width() * 0.3) + 6
         longest = max(map(canvas.width_of, self._columns))
         width = min((area.width() - gutter) / columns, 110 * canvas.unit)
+        if width <= 0:
+            return
         turned = width < min(longest + 2, 60 * canvas.unit)
         foot = (min(longest, area.height() * 0.3) if turned else line) + 4
         height = min((area.height() - foot) / rows, width)
@@ -165,6 +167,8 @@ class Heatmap(_Matrix):
     def _format(self, value: float) -> str:
         if not np.isfinite(value):
             return "–"
+        if not 0.01 <= self._limit < 1e4:
+            return short_number(value)
         decimals = 3 if self._limit < 0.1 else 2 if self._limit < 10 else 0
         return f"{value:z.{decimals}f}".replace("-", "−")
 

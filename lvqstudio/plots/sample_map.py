@@ -38,15 +38,12 @@ class SampleMap(PointFigure):
             Mark.LEARNED if flag else Mark.CHOSEN
             for flag in np.broadcast_to(np.asarray(learned), len(self.prototypes))
         ]
-        x, y = np.concatenate([self.points, self.prototypes]).T
-        self._x_range = steady(self._x_range, span(x, pad=0.01))
-        self._y_range = steady(self._y_range, span(y, pad=0.01))
-        self._changed(empty=not len(x))
+        self._changed(empty=not len(self.points) + len(self.prototypes))
 
     def reset_view(self) -> None:
-        """Fit the view closely to the data that is set next."""
+        """Fit the view closely to the data again."""
         self._x_range = self._y_range = None
-        self._changed(empty=True)
+        self.update()
 
     def table(self) -> Table:
         rows = [
@@ -65,7 +62,9 @@ class SampleMap(PointFigure):
         return super()._keys(palette) + keys
 
     def _draw(self, canvas: Canvas, area: QRectF) -> None:
-        assert self._x_range and self._y_range
+        x, y = np.concatenate([self.points, self.prototypes]).T
+        self._x_range = steady(self._x_range, span(x, pad=0.01))
+        self._y_range = steady(self._y_range, span(y, pad=0.01))
         canvas.outline(canvas.palette.grid)
         canvas.painter.drawRect(area.toRect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5))
         inner = area.adjusted(10, 10, -10, -10)

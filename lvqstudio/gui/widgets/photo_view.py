@@ -106,6 +106,12 @@ class PhotoView(QWidget):
             painter.setClipPath(rounded)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawPixmap(frame, self.picture, QRectF(self.picture.rect()))
+            if self._overlays["heat"] is not None:
+                # Soil and lesions are orange too, so the photo gives up most of its colour.
+                grey = self.picture.toImage().convertToFormat(QImage.Format.Format_Grayscale8)
+                painter.setOpacity(0.7)
+                painter.drawImage(frame, grey)
+                painter.setOpacity(1)
             for overlay in self._overlays.values():
                 if overlay is not None:
                     painter.drawImage(frame, overlay)
