@@ -14,7 +14,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from lvqstudio.common.errors import InputError
 from lvqstudio.data.numerals import StoredNumber
-from lvqstudio.data.spelling import class_key, some_of
+from lvqstudio.data.spelling import class_key, shield, some_of
 
 WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
 SHEET_SUFFIXES = {".csv", ".tsv", *WORKBOOK_SUFFIXES}
@@ -22,8 +22,7 @@ MAX_CELLS = 200_000_000
 MAX_WORKBOOK_CELLS = 50_000_000
 MAX_GIGABYTES = 4
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_SAMPLE_BYTES = 1 << 23
+_SAMPLE_BYTES = 1 << 24
 _SAMPLE_LINES = 50
 # Where two split the lines equally well, the commas are decimal commas.
 _SEPARATORS = "\t;|,"
@@ -76,19 +75,15 @@ def _text_grid(path: Path) -> Grid:
 
 
 def _lines(path: Path) -> Iterator[str]:
-    from charset_normalizer import from_bytes
+    from ftfy import guess_bytes
 
-    with path.open("rb") as file:
-        sample = b"".join(file.readlines(_SAMPLE_BYTES))
-    match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1).best()
-    problem = InputError(f"Cannot read the text in {path.name}. Save it as CSV UTF-8 or .xlsx.")
-    if match is None:
-        raise problem
     try:
-        with path.open(encoding=match.encoding, newline="") as text:
+        with path.open("rb") as file:
+            encoding = guess_bytes(b"".join(file.readlines(_SAMPLE_BYTES)))[1]
+        with path.open(encoding=encoding, newline="") as text:
             yield from text
-    except (UnicodeError, OSError) as error:
-        raise problem from error
+    except UnicodeError as error:
+        raise InputError(f"Cannot read the text in {path.name}. Save it as CSV UTF-8.") from error
 
 
 def _lines_split(lines: list[str], separator: str) -> int:
@@ -120,7 +115,9 @@ def _worksheets(path: Path, wanted: str | None) -> list[Grid]:
             chosen = [sheet.name for sheet in book.sheets_metadata if sheet.visible == shown]
         elif not (chosen := [name for name in names if class_key(name) == class_key(wanted)]):
             raise InputError(f"{path.name} has no worksheet '{wanted}'. It has: {some_of(names)}.")
-        return [Grid(_stored_rows(book.get_sheet_by_name(name)), name, names) for name in chosen]
+        merges = path.suffix.lower() != ".ods"
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in chosen]
+    return [Grid(_stored_rows(sheet), sheet.name, names) for sheet in sheets]
 
 
 def _check_extent(path: Path) -> None:
@@ -162,4 +159,6 @@ def _as_text(value: object) -> str:
         return StoredNumber(repr(value).removesuffix(".0"))
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
-    return str(value)
+    text = str(value)
+    # A workbook needs no apostrophe before a formula, so this one belongs to the text.
+    return shield(text) if text.startswith("'") else text

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from lvqstudio.data.numerals import is_number
+from lvqstudio.data.numerals import is_fraction, is_number
 from lvqstudio.data.spelling import as_categories, class_key, iso_dates, split_name, words
 
 PHOTO_SUFFIXES = (
@@ -21,7 +21,7 @@ PLAIN_BLOCK = "features"
 _CLASS_WORDS = (
     {"class", "classes", "label", "labels", "target", "classe", "clase", "klasse"},
     {"diagnosis", "disease", "condition", "health"},
-    {"species", "category", "digit"},
+    {"species", "category", "digit", "outcome", "result", "status", "symptom", "symptoms"},
 )
 _FILE_WORDS = {"file", "filename", "filepath", "path", "photo", "image", "img", "picture"}
 _SAMPLE_WORDS = {"sample", "specimen", "row", "record", "serial", "case", "observation", "obs"}
@@ -67,24 +67,34 @@ def is_identifier_heading(heading: str) -> bool:
     )
 
 
+def is_surely_class(heading: str) -> bool:
+    """Say whether a heading can hardly mean anything but the class."""
+    return any(_subject(heading) in known for known in _CLASS_WORDS[:2])
+
+
 def class_columns_by_name(columns: Mapping[str, Sequence[str]]) -> list[str]:
     """Return the columns whose headings are the likeliest to mean the class."""
-    possible = {name: cells for name, cells in columns.items() if _holds_categories(cells)}
-    for known in _CLASS_WORDS:
-        if exact := [name for name in possible if class_key(name) in known]:
-            return exact
-        near = [name for name in possible if not known.isdisjoint(words(name))]
-        text = [name for name in near if not any(map(is_number, possible[name]))]
-        if found := text or [name for name in near if _subject(name) in known]:
-            return found
-    return []
+    ranks = {}
+    for name, cells in columns.items():
+        for rank, known in enumerate(_CLASS_WORDS):
+            if known.isdisjoint(words(name)) or not _holds_categories(cells):
+                continue
+            numeric = any(map(is_number, cells))
+            if _subject(name) in known:
+                ranks[name] = (rank, class_key(name) not in known, numeric)
+            elif not numeric:
+                ranks.setdefault(name, (len(_CLASS_WORDS) + rank, False, False))
+    return [name for name, rank in ranks.items() if rank == min(ranks.values())]
 
 
-def could_be_class(heading: str, cells: Sequence[str]) -> bool:
-    """Say whether a column's values repeat as classes do, under a heading with no other role."""
+def could_be_class(heading: str, cells: Sequence[str], *, whole: bool = True) -> bool:
+    """Say whether a column's values repeat as classes do, under a heading with no other role.
+
+    Cells that are not the `whole` column may all come from its first class.
+    """
     values = [value for value in as_categories(cells) if value]
     return (
-        1 < len(set(values)) < len(values)
+        (2 if whole else 1) <= len(set(values)) < len(values)
         and 2 * len(values) > len(cells)
         and _holds_categories(values)
         and not (is_group_heading(heading) or is_identifier_heading(heading))
@@ -95,7 +105,7 @@ def could_be_class(heading: str, cells: Sequence[str]) -> bool:
 
 
 def _holds_categories(cells: Sequence[str]) -> bool:
-    return not any(is_number(cell) and re.search(r"\d[.,]0*[1-9]", cell) for cell in cells)
+    return not any(map(is_fraction, set(cells)))
 
 
 def as_group(heading: str, cells: Sequence[str]) -> tuple[str, tuple[str, ...]]:

@@ -12,7 +12,7 @@ from lvqstudio.data.dataset import Finding, Skipped
 from lvqstudio.data.matching import PhotoIndex
 from lvqstudio.data.sheets import Sheet, read_sheets
 from lvqstudio.data.source import Preview, Source
-from lvqstudio.data.spelling import as_categories, counted, some_of, tidy
+from lvqstudio.data.spelling import counted, some_of, tidy
 
 _ROWS_PER_REPORT = 500
 _ROWS_TO_FIND_FILES = 2000
@@ -38,6 +38,11 @@ class Match:
         return len(self.unmatched) + len(self.ambiguous)
 
     @property
+    def names_folders(self) -> bool:
+        """Whether rows stand for several photos each."""
+        return len(self.rows_of) > len(self.row_numbers) - self.failed
+
+    @property
     def others(self) -> dict[str, list[str]]:
         """The columns that do not name the photos."""
         return {
@@ -61,10 +66,6 @@ class Match:
             elif given:
                 agreed[photo] = given.pop()
         return agreed, disputed
-
-    def labels(self, column: str) -> tuple[dict[str, str], list[str]]:
-        """Return `per_photo` for a column of classes."""
-        return self.per_photo(as_categories(self.cells[column]))
 
     def problems(self) -> tuple[list[Finding], list[Skipped]]:
         """List the rows that could not be used."""
@@ -134,6 +135,7 @@ def _match(
     }
     # A row may correct a photo's class, so a class folder only settles a tie.
     classes = headings.class_columns_by_name({name: cells[name] for name in folders})
+    # Rows that repeat an ambiguous name need not each list its photos.
     listed: set[str] = set()
     for row, cell in enumerate(cells[column]):
         if row % _ROWS_PER_REPORT == 0:
@@ -142,8 +144,6 @@ def _match(
         places = index.named(cell, (under for name, under in given.items() if name not in classes))
         if len(places) > 1:
             places = index.named(cell, given.values()) or places
-        if len(places) > 1 and cell not in listed:
-            places = index.spelled_out(cell, places) or places
         if len(places) == 1:
             for photo in index.photos_in(*places):
                 match.rows_of[names[photo]].append(row)

@@ -30,6 +30,11 @@ class Levels:
     values: dict[str, tuple[str, ...]]
     likely_class: str | None
 
+    @property
+    def surely_classes(self) -> bool:
+        """Whether the likely level has a folder such as "healthy"."""
+        return bool(self.likely_class and _has_class_word(set(self.values[self.likely_class])))
+
     def labels(self, level: str) -> tuple[str, ...]:
         """Return a level's folders as classes."""
         folders = self.values[level]
@@ -52,7 +57,7 @@ def find_levels(folders: Sequence[Parts], several_roots: bool) -> Levels:
     kept: Counter[Parts] = Counter()
     for path, count in photos.items():
         kept[paths[path]] += count
-    roots = {path[0] for path in photos} if several_roots else set()
+    roots = {path[0] for path in photos if path} if several_roots else set()
     depths = range(max(map(len, kept)))
     kinds = [_kind({path[depth] for path in kept if depth < len(path)}) for depth in depths]
     names = made_unique(
@@ -90,9 +95,13 @@ def _kind(names: set[str]) -> str | None:
     return kind if 2 * count > len(names) else None
 
 
+def _has_class_word(names: set[str]) -> bool:
+    return any(not _CLASS_WORDS.isdisjoint(words(name)) for name in names)
+
+
 def _group_word(name: str) -> str | None:
     parts = words(name)
-    if not _CLASS_WORDS.isdisjoint(parts):
+    if _has_class_word({name}):
         return None
     if "farm" in parts:
         return "farm"
@@ -107,7 +116,7 @@ def _class_likeness(photos: Counter[Parts], depth: int, roots: set[str]) -> tupl
     places = {path[: depth + 1] for path in reaching}
     return (
         len(names) > 1,
-        any(not _CLASS_WORDS.isdisjoint(words(name)) for name in names),
+        _has_class_word(names),
         not all(re.search(r"\d", name) for name in names),
         not any(path[depth] in roots for path in reaching if depth == 0),
         2 * sum(photos[path] for path in reaching) > photos.total(),

@@ -19,6 +19,7 @@ class PhotoIndex:
     def __init__(self, photos: Sequence[Parts], root: str) -> None:
         self.photo_count = len(photos)
         self._key = cache(_name_key)
+        self._root = self._key(root)
         self._paths = [tuple(map(self._key, (root, *parts))) for parts in photos]
         folders: dict[Parts, list[int]] = defaultdict(list)
         for photo, path in enumerate(self._paths):
@@ -52,12 +53,6 @@ class PhotoIndex:
             found = found & places
         return found
 
-    def spelled_out(self, cell: str, places: set[int]) -> set[int]:
-        """Return the places whose whole path below the opened folder is in the cell."""
-        path = self._split(cell)
-        whole = (place for place in places if len(self._paths[place]) == len(path) + 1)
-        return set(whole) if len(path) > 1 else set()
-
     def folders_named(self, heading: str, cells: Sequence[str]) -> Mapping[str, set[int]] | None:
         """If a column names the folders of most photos, return the places under each value."""
         values = set(cells)
@@ -79,7 +74,9 @@ class PhotoIndex:
         return tuple(self._key(name) for name in names if name.strip(". "))
 
     def _ending_in(self, path: Parts) -> set[int]:
-        if found := self._by_ending.get(path):
+        # "a/1.jpg" is the photo with just that path, not also "old/a/1.jpg".
+        whole = self._by_ending.get((self._root, *path)) if len(path) > 1 else None
+        if found := whole or self._by_ending.get(path):
             return found
         # A path from another computer starts with folders that are not here.
         for start in range(1, len(path)):

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
-from lvqstudio.data.spelling import is_missing
+from lvqstudio.data.spelling import is_missing, tidy
 
 _NUMBER = r"[+-]?((\d+|[1-9]\d?\d?([{other} '’]\d\d\d)+)([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?"
 _WITH_MARK = {
@@ -29,6 +29,11 @@ def has_no_number(cell: str) -> bool:
 def is_number(cell: str) -> bool:
     """Say whether a cell is a number, with either decimal mark."""
     return bool(_PLAIN.fullmatch(cell) or _possible_marks(_plain(cell)))
+
+
+def is_fraction(cell: str) -> bool:
+    """Say whether a cell is a number with decimals."""
+    return is_number(cell) and bool(re.search(r"[.,]\d", tidy(cell)))
 
 
 def mostly_numbers(cells: Iterable[str]) -> bool:

@@ -1,6 +1,6 @@
 """Putting folders and label sheets together into a set of labelled photos."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from lvqstudio.common.errors import InputError
@@ -11,8 +11,16 @@ from lvqstudio.data.folders import Listing, list_files
 from lvqstudio.data.labels import Match, match_sheet
 from lvqstudio.data.levels import Levels, find_levels
 from lvqstudio.data.matching import PhotoIndex
+from lvqstudio.data.numerals import mostly_numbers
 from lvqstudio.data.source import Preview, Source
-from lvqstudio.data.spelling import class_key, counted, in_one_spelling, printable, some_of
+from lvqstudio.data.spelling import (
+    as_categories,
+    class_key,
+    counted,
+    in_one_spelling,
+    printable,
+    some_of,
+)
 
 # A sheet that nobody asked for is left alone if it is too large or too wide to be labels.
 _LARGEST_FOUND_SHEET = 20_000_000
@@ -62,16 +70,18 @@ def load_photos(source: Source, progress: Progress, preview: Preview) -> PhotoSe
         for name, values in levels.values.items()
         if name != level and (len(set(values)) > 1 or name == "split")
     }
-    if level and not (source.label_column or any(columns)) and set(groups) - {"split"}:
-        findings.append(_other_levels(level, levels))
     skipped = [*listing.skipped, *_unused_sheets(listing, matches)]
     for match, column in zip(matches, columns, strict=True):
         problems, rows = match.problems()
         findings += problems + (_apply_classes(match, column, labels) if column else [])
         skipped += rows
         _add_groups(match, column, groups)
+    if level and not (source.label_column or any(columns)):
+        findings += _other_choices(level, groups, labels)
     if source.need_labels and (bare := tuple(name for name in names if not labels.get(name))):
         message = f"No class is given for {counted(len(bare), 'photo')}: {some_of(bare, 3)}."
+        if groups and len(bare) == len(names):
+            message += f" If one of these holds it, pick it as the label column: {some_of(groups)}."
         findings.append(Finding("unlabelled", message, bare))
 
     def in_order(values: dict[str, str]) -> tuple[str, ...]:
@@ -169,14 +179,34 @@ def _class_column(match: Match, levels: Levels, source: Source) -> str | None:
         return match.sheet.require(source.label_column)
     others = match.others
     likely = headings.class_columns_by_name(others)
-    # Beside class folders, a sheet that was merely found may hold nothing but details.
-    if not likely and (source.labels or not levels.likely_class):
-        likely = [name for name, cells in others.items() if headings.could_be_class(name, cells)]
+    has_classes = _folders_hold_classes(match, levels)
+    if has_classes and (levels.surely_classes or not source.labels):
+        # Beside class folders, a sheet may hold nothing but details.
+        likely = list(filter(headings.is_surely_class, likely))
+    elif not likely and not any(map(headings.is_surely_class, match.cells)):
+        # A score such as severity is the class only in a sheet that holds nothing else.
         if len(others) == 1 and not any(map(headings.is_group_heading, others)):
-            likely = list(others)
-    if len(likely) > 1 or not (likely or levels.likely_class or not source.need_labels):
+            return next(iter(others))
+        text = (name for name, cells in others.items() if not mostly_numbers(cells))
+        likely = [name for name in text if headings.could_be_class(name, others[name])]
+    if len(likely) > 1:
         raise match.sheet.unclear_class(likely)
     return likely[0] if likely else None
+
+
+def _folders_hold_classes(match: Match, levels: Levels) -> bool:
+    """Say whether a level looks like the class, and the sheet does not call it a farm or so."""
+    return levels.likely_class is not None and not any(
+        headings.is_group_heading(name) and _mostly_among(levels.values[levels.likely_class], cells)
+        for name, cells in match.cells.items()
+    )
+
+
+def _mostly_among(folders: Iterable[str], cells: Iterable[str]) -> bool:
+    names = set(map(class_key, set(folders) - {""}))
+    # Farms 1 and 2 are not the scores 1 and 2.
+    shared = [name for name in names & set(map(class_key, set(cells))) if not name.isdecimal()]
+    return 2 * len(shared) > len(names)
 
 
 def _level_named(levels: Levels, name: str) -> str | None:
@@ -188,21 +218,13 @@ def _class_level(
 ) -> str | None:
     """Return the level of folders that gives the class where no sheet does."""
     if any(columns):
-        classes = {
-            class_key(cell)
-            for match, column in zip(matches, columns, strict=True)
-            if column
-            for cell in set(match.cells[column])
-        }
-        for level, values in levels.values.items():
-            folders = set(map(class_key, set(values) - {""}))
-            # Farms 1 and 2 are not the scores 1 and 2.
-            shared = {name for name in folders & classes if not name.isdecimal()}
-            if 2 * len(shared) > len(folders):
-                return level
-        return None
+        pairs = zip(matches, columns, strict=True)
+        classes = {cell for match, column in pairs if column for cell in match.cells[column]}
+        alike = (name for name, values in levels.values.items() if _mostly_among(values, classes))
+        return next(alike, None)
     if not source.label_column:
-        return levels.likely_class
+        classes = all(_folders_hold_classes(match, levels) for match in matches)
+        return levels.likely_class if classes else None
     if named := _level_named(levels, source.label_column):
         return named
     raise InputError(
@@ -211,17 +233,28 @@ def _class_level(
     )
 
 
-def _other_levels(level: str, levels: Levels) -> Finding:
-    def describe(name: str) -> str:
-        return f"'{name}' ({some_of(sorted(set(levels.values[name]) - {''}), 3)})"
+def _other_choices(
+    level: str, groups: dict[str, dict[str, str]], labels: dict[str, str]
+) -> list[Finding]:
+    """Say which folders were taken for the classes, if something else could have been meant."""
 
-    others = " or ".join(describe(name) for name in levels.values if name not in {level, "split"})
-    message = f"The classes are the folders at level {describe(level)}."
-    return Finding("class-level", f"{message} If {others} is the class, pick it as label column.")
+    def describe(name: str, values: dict[str, str]) -> str:
+        return f"'{name}' ({some_of(sorted(set(values.values()) - {''}), 3)})"
+
+    others = " or ".join(
+        describe(name, values)
+        for name, values in groups.items()
+        if not headings.is_group_heading(name)
+    )
+    message = (
+        f"The classes are the folders at level {describe(level, labels)}. "
+        f"If {others} holds the class, pick it as the label column."
+    )
+    return [Finding("class-level", message)] if others else []
 
 
 def _apply_classes(match: Match, column: str, labels: dict[str, str]) -> list[Finding]:
-    agreed, disputed = match.labels(column)
+    agreed, disputed = match.per_photo(as_categories(match.cells[column]))
     name, findings = match.sheet.path.name, []
     if disputed:
         rows = match.describe([row for photo in disputed for row in match.rows_of[photo]])
@@ -242,8 +275,18 @@ def _apply_classes(match: Match, column: str, labels: dict[str, str]) -> list[Fi
 
 
 def _add_groups(match: Match, class_column: str | None, groups: dict[str, dict[str, str]]) -> None:
-    for heading, cells in match.others.items():
+    """Add the sheet's columns, each in place of the level of folders that it repeats."""
+    columns = match.others
+    if match.names_folders and class_key(match.file_column) not in groups:
+        columns[match.file_column] = match.cells[match.file_column]
+    for heading, cells in columns.items():
         if heading != class_column:
             name, values = headings.as_group(heading, cells)
-            known = next((group for group in groups if class_key(group) == class_key(name)), name)
-            groups[name] = groups.pop(known, {}) | match.per_photo(values)[0]
+            given = match.per_photo(values)[0]
+            repeated = (
+                group
+                for group, old in groups.items()
+                if class_key(group) == class_key(name)
+                or ("folder" in group and _mostly_among(old.values(), values))
+            )
+            groups[name] = groups.pop(next(repeated, name), {}) | given

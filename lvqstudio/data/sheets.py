@@ -44,7 +44,9 @@ class Sheet:
             name for name, cell in zip(self.columns, header, strict=True) if not cell.strip()
         }
         self._rest = self._without_totals(chain(top[start:], filled))
-        self._first = list(islice(self._rest, max(_TOP_ROWS, _SAMPLE_CELLS // (len(header) or 1))))
+        sampled = max(_TOP_ROWS, _SAMPLE_CELLS // (len(header) or 1))
+        self._first = list(islice(self._rest, sampled))
+        self.sample_is_whole = len(self._first) < sampled
         self.sample = {
             name: [cells[at] if at < len(cells) else "" for _, cells in self._first]
             for at, name in enumerate(self.columns)

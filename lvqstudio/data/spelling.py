@@ -9,7 +9,8 @@ from datetime import date, datetime, timedelta
 
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
-_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0{1,2}")
+_WHOLE_NUMBER = re.compile(r"(-?\d+)(\.0+|,00?)")
+_SCIENTIFIC = re.compile(r"-?\d(\.\d+)?[eE][+-]\d\d")
 _INVISIBLE = re.compile("[\x00\u200b\ufeff]")
 _MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "?", "-", "--", "–", "—", "."}
 _SPLIT = re.compile(r"(train|val|dev|test)(?:ing|id|idation)?[ _-]?(?:set|data|images|photos)?")
@@ -27,6 +28,8 @@ def class_key(text: str) -> str:
 def tidy(text: str) -> str:
     """Return text with plain spaces, composed accents, and "1" for "1.0"."""
     text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+    if _SCIENTIFIC.fullmatch(text):
+        text = repr(float(text))
     whole = _WHOLE_NUMBER.fullmatch(text)
     return whole[1] if whole else text
 

@@ -18,6 +18,7 @@ from lvqstudio.data.dataset import UNLABELLED, Finding, Skipped, Table
 from lvqstudio.data.numerals import (
     decimal_marks,
     has_no_number,
+    is_fraction,
     is_number,
     mostly_numbers,
     read_number,
@@ -87,15 +88,17 @@ def _class_column(sheet: Sheet, numeric: list[str], source: Source) -> str | Non
     if not source.need_labels:
         named = headings.class_columns_by_name(text)
         return named[0] if len(named) == 1 else None
-    likely = headings.class_columns_by_name(sheet.sample) or [
-        name for name, cells in text.items() if headings.could_be_class(name, cells)
-    ]
+
+    def could_be_class(name: str) -> bool:
+        return headings.could_be_class(name, sheet.sample[name], whole=sheet.sample_is_whole)
+
+    likely = headings.class_columns_by_name(sheet.sample) or list(filter(could_be_class, text))
     if not likely:
         # Numbers are taken for classes only under "y", or alone beside numbered columns.
         features = [name for name in numeric if _is_feature(sheet, name, True)]
         loose = headings.find_blocks(features).get(headings.PLAIN_BLOCK, ())
         alone = [name for name in loose if name in {"y", "Y"} or len(loose) == 1]
-        likely = [name for name in alone if headings.could_be_class(name, sheet.sample[name])]
+        likely = list(filter(could_be_class, alone))
     if len(likely) != 1:
         raise sheet.unclear_class(likely)
     return likely[0]
@@ -107,11 +110,11 @@ def _is_feature(sheet: Sheet, name: str, for_training: bool) -> bool:
     named = headings.is_identifier_heading(name) or headings.is_group_heading(name)
     if not for_training:
         return not named or all(map(is_number, cells))
-    if named or re.fullmatch(r".+\.\d+", name):
-        return not named or any(re.fullmatch(r"-?\d*[.,]\d+", tidy(cell)) for cell in cells)
-    return not (
-        counts_rows(cells) and (len(cells) >= _ROWS_TO_SHOW_COUNTING or name in sheet.unnamed)
-    )
+    if named:
+        return any(map(is_fraction, cells))
+    enough = len(cells) >= _ROWS_TO_SHOW_COUNTING or name in sheet.unnamed
+    in_block = name.rpartition(".")[2].isdecimal()
+    return in_block or not (enough and counts_rows(cells))
 
 
 class _Reader:
