@@ -3,9 +3,11 @@
 import contextlib
 import io
 import struct
+import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import pi_heif
@@ -32,6 +34,7 @@ _SIDEWAYS = (5, 6, 7, 8)
 pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 # Pillow's own limit would refuse the photos of today's phones; MAX_MEGAPIXELS stands in for it.
 Image.MAX_IMAGE_PIXELS = None
+warnings.filterwarnings("ignore", "(Possibly )?corrupt EXIF", module="PIL")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +56,8 @@ def read_photo(source: Path | bytes, size: int) -> Photo:
             io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file,
             Image.open(file, formats=_FORMATS) as image,
         ):
+            if image.format == "HEIF":
+                _require_whole_boxes(file)
             return _decode(image, size)
     except InputError:
         raise
@@ -68,6 +73,21 @@ def read_photo(source: Path | bytes, size: int) -> Photo:
         if isinstance(error, OSError) and error.filename:
             raise InputError(f"The file cannot be opened: {error.strerror}.") from error
         raise InputError("The file is cut short or damaged; copy it again.") from error
+
+
+def _require_whole_boxes(file: IO[bytes]) -> None:
+    """Raise EOFError if a HEIF file ends early; its decoder would leave the lost tiles blank."""
+    end, position = file.seek(0, io.SEEK_END), 0
+    while position + 16 <= end:
+        file.seek(position)
+        length, kind, long_length = struct.unpack(">I4sQ", file.read(16))
+        length = long_length if length == 1 else length
+        if length < 8:
+            return
+        position += length
+        # Only the pixels matter: some phones append data of their own that is no box.
+        if kind == b"mdat" and position > end:
+            raise EOFError
 
 
 def _decode(image: Image.Image, size: int) -> Photo:
@@ -89,9 +109,24 @@ def _decode(image: Image.Image, size: int) -> Photo:
     small = _in_srgb(small, image.info.get("icc_profile"))
     if orientation in _TURN_UPRIGHT:
         small = small.transpose(_TURN_UPRIGHT[orientation])
+    pixels = np.array(small)
+    if drafted and (reduction := width / drafted[1][2]) > 1:
+        pixels = _undo_block_blur(pixels, reduction, scale)
     if orientation in _SIDEWAYS:
         width, height = height, width
-    return Photo(np.array(small), width, height, camera)
+    return Photo(pixels, width, height, camera)
+
+
+def _undo_block_blur(pixels: Pixels, reduction: float, scale: float) -> Pixels:
+    """Restore the detail that a JPEG loses when it is decoded as means of blocks of pixels.
+
+    Otherwise the same leaf would look smoother in a large file than in a small one.
+    """
+    import cv2  # Slow to import, and the window needs this module at start-up.
+
+    variance = (reduction**2 - 1) / 12 * scale**2
+    kernel = np.array([-variance / 2, 1 + variance, -variance / 2], np.float32)
+    return np.asarray(cv2.sepFilter2D(pixels, -1, kernel, kernel), np.uint8)
 
 
 def _read_exif(image: Image.Image) -> tuple[int, str]:

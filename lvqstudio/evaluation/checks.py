@@ -20,6 +20,7 @@ _FEWEST_TO_JUDGE = 5
 _MOST_TO_JUDGE = 4000
 _EXAMPLES_PER_CLASS = 12
 _SIZE_STEPS_PER_DOUBLING = 8
+_SAMPLES_PER_INDIVIDUAL = 6
 _FOLLOWS_THE_CLASS = re.compile(
     r"(plant|leaf|tree|specimen)[\W_]*(id|no|nr|number|code)?\W*|split|.*(severity|score).*",
     re.IGNORECASE,
@@ -89,7 +90,7 @@ def _copies(dataset: Dataset, copies: Ints, noun: str) -> Iterator[Finding]:
             f"{_count(len(sets), noun)} {'appears' if len(sets) == 1 else 'appear'} more than "
             f"once, {kind} the same ({_count(sum(map(len, sets)), noun)} in all). "
             "Cross-validation keeps copies together, so they do not flatter its scores. "
-            "They add nothing new, and you can exclude the extra ones.",
+            "They add little, and you can exclude the extra ones.",
             _names(dataset, sets),
         )
 
@@ -103,7 +104,7 @@ def _class_sizes(
         yield Finding(
             "tiny-class",
             f"A class needs at least {_TINY_CLASS} different {noun}s to be learned and scored "
-            f"reliably, but {sizes}. Add {noun}s, merge similar classes, or leave such a class out.",
+            f"reliably, but {sizes}. Add {noun}s, merge similar classes, or leave small ones out.",
             _names(dataset, list(tiny.values())),
         )
     counts = dataset.class_counts
@@ -206,7 +207,7 @@ def _group_suspects(
 def _names_individuals(values: Sequence[str], class_count: int) -> bool:
     """Say whether each value, like a plant's number, covers only a small part of a class."""
     sizes = Counter(value for value in values if value)
-    return len(sizes) > 3 * class_count and sizes.total() < _TINY_CLASS * len(sizes)
+    return len(sizes) > 3 * class_count and sizes.total() <= _SAMPLES_PER_INDIVIDUAL * len(sizes)
 
 
 def _names(dataset: Dataset, sets: Sequence[Sequence[int]]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints, Pixels
 from lvqstudio.common.progress import Progress, no_progress
+from lvqstudio.common.threads import map_on_all_cores
 from lvqstudio.features.facts import APPEARANCE
 
 _POSES = 8
@@ -70,7 +71,8 @@ def _same_frames(
         ):
             sets.merge(photo, earlier)
     frames = _numbered(sets[photo] for photo in range(len(rows)))
-    return frames, {(frames[photo], frames[earlier]) for photo, earlier in closest.items()}
+    pairs = ((frames[photo], frames[earlier]) for photo, earlier in closest.items())
+    return frames, {(one, other) for one, other in pairs if one != other}
 
 
 def _same_scenes(
@@ -86,16 +88,20 @@ def _same_scenes(
 
     pairs = sorted(look_alikes | _alike_in_colour(facts["palette"][rows], progress))
     sets = DisjointSet(range(len(rows)))
-    for done, (one, other) in enumerate(pairs):
-        if done % _BATCH == 0:
-            progress("Comparing similar photos", done, len(pairs))
-        pair = rows[[one, other]]
-        if (
-            not sets.connected(one, other)
-            and sets.subset_size(one) + sets.subset_size(other) <= _MOST_OF_ONE_SCENE
-            and same_scene(facts["fingerprint"][pair], facts["landmarks"][pair])
-        ):
-            sets.merge(one, other)
+
+    def matching(start: int) -> list[tuple[int, int]]:
+        return [
+            pair
+            for pair in pairs[start : start + _BATCH]
+            if same_scene(*(facts[name][rows[list(pair)]] for name in ("fingerprint", "landmarks")))
+        ]
+
+    starts = range(0, len(pairs), _BATCH)
+    for start, matches in zip(starts, map_on_all_cores(matching, starts), strict=True):
+        progress("Comparing similar photos", start, len(pairs))
+        for one, other in matches:
+            if sets.subset_size(one) + sets.subset_size(other) <= _MOST_OF_ONE_SCENE:
+                sets.merge(one, other)
     return _numbered(sets[photo] for photo in range(len(rows)))
 
 

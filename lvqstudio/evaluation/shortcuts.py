@@ -11,9 +11,9 @@ Voter = Callable[[Floats], Floats]
 """Takes one-hot classes (n, c) and counts, for each sample, the classes of the others like it."""
 
 _NEIGHBOURS = 7
-_LEAST_GAIN = 0.25
+_LEAST_GAIN = 0.4
 """The part of the way from chance to a perfect score at which a shortcut is worth a warning."""
-_LEAST_GAIN_FOR_ONE_CLASS = 0.6
+_LEAST_GAIN_FOR_ONE_CLASS = 0.55
 _SHUFFLES = 300
 
 

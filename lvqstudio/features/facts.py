@@ -6,7 +6,7 @@ from lvqstudio.common.arrays import Floats, Pixels
 from lvqstudio.data.images import Photo
 from lvqstudio.features.mask import leaf_mask, to_lab
 
-FACTS_VERSION = 2
+FACTS_VERSION = 3
 """Part of the cache key: raise it when any measure changes."""
 
 APPEARANCE = {

@@ -8,7 +8,7 @@ from lvqstudio.common.arrays import Floats, Pixels
 FINGERPRINT_SIDE = 64
 
 _LANDMARKS = 180
-_LANDMARK_SIDE = 192
+_LANDMARK_SIDE = 144
 _PLACES = 256
 """A landmark's x and y take a byte each."""
 _TILES = 8
@@ -22,7 +22,8 @@ _MOST_LOCAL_DIFFERENCE = 0.4
 _LEAST_AGREEMENT = 0.55
 _MATCHES_IN_CLUTTER = 7
 _MATCHES_ON_PLAIN = 40
-_LEAST_CLUTTER = 0.12
+_MOST_PLAIN_DETAIL = 20
+"""The mean squared detail of even soil, wood or cloth."""
 
 
 def find_landmarks(grey: Pixels) -> Pixels:
@@ -56,7 +57,7 @@ def same_frame(first: Pixels, second: Pixels) -> bool:
 def same_scene(fingerprints: Pixels, landmarks: Pixels) -> bool:
     """Say whether one photo of a pair is a crop of the other, or a second shot of its leaf."""
     # Two lone leaves of one species match well by their outlines; two thickets never do.
-    cluttered = all(_clutter(fingerprint) >= _LEAST_CLUTTER for fingerprint in fingerprints)
+    cluttered = all(map(_is_cluttered, fingerprints))
     warp = _alignment(landmarks, _MATCHES_IN_CLUTTER if cluttered else _MATCHES_ON_PLAIN)
     if warp is None:
         return False
@@ -109,10 +110,11 @@ def _agreement(fingerprints: Pixels, warp: Floats) -> float:
     return float(min(best[counts].mean(), best[middle][counts[middle]].mean()))
 
 
-def _clutter(fingerprint: Pixels) -> float:
-    """Return the detail in the calm parts of a photo against that in the busy parts."""
+def _is_cluttered(fingerprint: Pixels) -> bool:
+    """Say whether even the calm parts of a photo are full of detail."""
     energies = np.sort(_tile_means(_detail(fingerprint) ** 2), axis=None)
-    return float(energies[len(energies) // 4] / (energies[-len(energies) // 4] + _NOISE))
+    calm, busy = energies[len(energies) // 4], energies[-len(energies) // 4]
+    return bool(calm > _MOST_PLAIN_DETAIL + busy / 20)
 
 
 def _detail(fingerprint: Pixels) -> Floats:

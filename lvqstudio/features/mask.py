@@ -12,6 +12,9 @@ _CENTRE_DIAMETER = 0.8
 _LEAST_COLOUR_DIFFERENCE = 5.0
 """In CIELAB units; JPEG noise and uneven light stay below it."""
 _LEAST_LEAF_SHARE = 0.005
+_FOLIAGE_GREEN = -5.0
+_MOST_FOLIAGE_DIFFERENCE = 25.0
+"""Between leaves in the middle of a photo and leaves at its rim."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ def _whole_photo(pixels: Pixels) -> Mask:
     return np.ones(pixels.shape[:2], dtype=bool)
 
 
-def _centre(pixels: Pixels) -> Mask:
+def _centre(pixels: Pixels | Floats) -> Mask:
     down, across = ((2 * np.arange(side) + 1) / side - 1 for side in pixels.shape[:2])
     return across**2 <= _CENTRE_DIAMETER**2 - down[:, None] ** 2
 
@@ -58,6 +61,10 @@ def _on_plain_background(pixels: Pixels) -> Mask:
     lab = to_lab(np.asarray(cv2.GaussianBlur(small, (3, 3), 0), dtype=np.uint8))
     rim = np.concatenate([lab[0], lab[-1], lab[:, 0], lab[:, -1]])
     background = np.median(rim, axis=0)
+    difference = np.linalg.norm(np.median(lab[_centre(lab)], axis=0) - background)
+    if background[1] < _FOLIAGE_GREEN and difference < _MOST_FOLIAGE_DIFFERENCE:
+        # Leaves fill the frame. What differs from them is soil and lesions, not a leaf.
+        return _whole_photo(pixels)
     coloured = _differs_in_colour(lab, background).astype(np.uint8)
 
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (3, 3))
