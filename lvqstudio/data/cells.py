@@ -22,7 +22,7 @@ MAX_CELLS = 200_000_000
 MAX_WORKBOOK_CELLS = 50_000_000
 MAX_GIGABYTES = 4
 
-_SAMPLE_BYTES = 1 << 24
+_SAMPLE_BYTES = 1 << 22
 _SAMPLE_LINES = 50
 # Where two split the lines equally well, the commas are decimal commas.
 _SEPARATORS = "\t;|,"
@@ -79,7 +79,9 @@ def _lines(path: Path) -> Iterator[str]:
 
     try:
         with path.open("rb") as file:
-            encoding = guess_bytes(b"".join(file.readlines(_SAMPLE_BYTES)))[1]
+            sample = b"".join(file.readlines(_SAMPLE_BYTES))
+        # In UTF-16 the last line's end has a second byte.
+        encoding = guess_bytes(sample + bytes(len(sample) % 2))[1]
         with path.open(encoding=encoding, newline="") as text:
             yield from text
     except UnicodeError as error:

@@ -152,7 +152,8 @@ def _find_header(rows: list[list[str]]) -> tuple[int, list[str]]:
     if not candidates:
         return wide[0], [""] * max(map(len, rows))
     usual = [at for at in candidates if any(map(is_usual_heading, rows[at]))]
-    best = max(usual or candidates, key=lambda at: filled[at])
+    # A row of numbers must be clearly fuller than a row of words to be the headings.
+    best = max(usual or candidates, key=lambda at: filled[at] - 1.5 * mostly_numbers(rows[at]))
     header, body = rows[best], rows[best + 1 :]
     if body and all(len(cells) == len(header) + 1 and cells[-1].strip() for cells in body):
         # R writes no heading over the names of the rows.

@@ -116,6 +116,7 @@ def test_prediction_keeps_every_column_of_numbers(read):
 def test_odd_headings(read):
     assert read("5.1,3.5,a\n4.9,3.0,b\n4.7,3.2,a\n6,1,b\n").names == ("1", "2", "3", "4")
     assert read("kind,400,410,420\na,3,1,2\nb,5,4,6\na,2,2,1\n").columns == ("400", "410", "420")
+    assert read(",a,b,kind\n0,1,2,x\n1,5,3,y\n2,0,1,x\n").columns == ("a", "b")
     assert read("A,B\nx,1,2\ny,4,3\nx,9,1\n").columns == ("A", "B")
     assert read("class,a,a\nx,1,2\ny,4,3\n").columns == ("a", "a (2)")
     assert read("grade,a\ngood,1\naverage,7\ngood,2\naverage,4\n").class_counts["average"] == 2
