@@ -178,7 +178,7 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
 def _transform_to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform:
     # Without its one-pixel cache a transform can be shared between threads.
     return ImageCms.buildTransform(
-        io.BytesIO(profile),  # type: ignore[arg-type]
+        io.BytesIO(profile),
         ImageCms.createProfile("sRGB"),
         mode,
         "RGB",

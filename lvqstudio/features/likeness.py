@@ -18,7 +18,7 @@ _NOISE = 1.0
 """The mean squared detail, in grey levels, that saving a photo again can add."""
 
 _LEAST_CORRELATION = 0.9
-_MOST_LOCAL_DIFFERENCE = 0.4
+_MOST_LOCAL_DIFFERENCE = 0.25
 _LEAST_AGREEMENT = 0.55
 _MATCHES_IN_CLUTTER = 7
 _MATCHES_ON_PLAIN = 40
@@ -46,12 +46,13 @@ def find_landmarks(grey: Pixels) -> Pixels:
 def same_frame(first: Pixels, second: Pixels) -> bool:
     """Say whether two fingerprints have the same detail in the same places."""
     one, other = _detail(first), _detail(second)
-    one /= np.sqrt(np.vdot(one, one) / one.size + _NOISE / 10)
-    other /= np.sqrt(np.vdot(other, other) / other.size + _NOISE / 10)
-    if np.vdot(one, other) / one.size < _LEAST_CORRELATION:
+    energy, other_energy = (np.vdot(x, x) + x.size * _NOISE / 10 for x in (one, other))
+    if np.vdot(one, other) < _LEAST_CORRELATION * np.sqrt(energy * other_energy):
         return False
+    other *= np.sqrt(energy / other_energy)
+    differences = _tile_means((one - other) ** 2) / (_tile_means(one**2 + other**2) + 10 * _NOISE)
     # Two tiles may differ, as under a date stamp; more would be another leaf on the same bench.
-    return bool(np.sort(_tile_means((one - other) ** 2), axis=None)[-3] < _MOST_LOCAL_DIFFERENCE)
+    return bool(np.sort(differences, axis=None)[-3] < _MOST_LOCAL_DIFFERENCE)
 
 
 def same_scene(fingerprints: Pixels, landmarks: Pixels) -> bool:

@@ -25,7 +25,8 @@ def noise(rng: np.random.Generator, size: int, across: int, down: int | None = N
 
 def clouds(rng: np.random.Generator, size: int, across: int) -> Floats:
     """Return noise with finer noise on top."""
-    return sum((0.85 * 0.5**i * noise(rng, size, round(across * 2.3**i)) for i in range(3)), 0)
+    octaves = [0.85 * 0.5**i * noise(rng, size, round(across * 2.3**i)) for i in range(3)]
+    return np.sum(octaves, axis=0)
 
 
 def blur(canvas: Floats, radius: float) -> Floats:
@@ -68,4 +69,5 @@ def scatter(size: int, places: Floats) -> tuple[Floats, np.ndarray]:
 def slope(height: Floats, towards: float) -> Floats:
     """Return how much a relief faces a light that stands at this angle."""
     down, across = np.gradient(height)
-    return -len(height) * (across * float(np.cos(towards)) + down * float(np.sin(towards)))
+    rise = across * float(np.cos(towards)) + down * float(np.sin(towards))
+    return np.asarray(-len(height) * rise)
