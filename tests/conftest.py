@@ -27,3 +27,11 @@ def private_cache(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def private_state(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LVQSTUDIO_STATE", str(tmp_path_factory.mktemp("state")))
+
+
+@pytest.fixture(scope="session")
+def leaves(private_cache):
+    """A folder of 36 synthetic photos in three classes. Copy it before changing it."""
+    from lvqstudio.data.demo import demo_folder
+
+    return demo_folder(per_class=12)

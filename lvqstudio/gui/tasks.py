@@ -102,6 +102,19 @@ class Task(QObject):
             self._release()
             self.cancelled.emit()
 
+    def abandon(self, *, wait: bool = False) -> None:
+        """Stop the work and drop whatever it returns, silently."""
+        if (job := self._job) is not None:
+            job.cancelled = True
+            self._release()
+            if wait:
+                job.thread.join()
+
+    def finish(self) -> None:
+        """Wait until the work has ended by itself."""
+        if self._job is not None:
+            self._job.thread.join()
+
     def _release(self) -> None:
         self._job = None
         self.busy_changed.emit(False)

@@ -1,1 +1,3 @@
-"""Lessons and the playground, without their window."""
+"""Lessons: small scenes that run on the real core."""
+
+LESSON_SUFFIX = ".lvqlesson"

@@ -1,6 +1,7 @@
 """Undo and redo."""
 
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import replace
 
 from lvqstudio.study.study import Study
@@ -13,6 +14,8 @@ class History:
 
     def __init__(self, study: Study) -> None:
         self.study = study
+        self.revision = 0
+        """Goes up with every change that is worth saving."""
         self._done: deque[tuple[Study, str]] = deque(maxlen=_MOST_STEPS)
         self._undone: deque[tuple[Study, str]] = deque()
 
@@ -31,6 +34,11 @@ class History:
             self._done.append((self.study, description))
             self._undone.clear()
         self.study = study
+        self.revision += 1
+
+    def learn_digests(self, digests: Mapping[str, str]) -> None:
+        """Remember the content of photos that have just been read."""
+        self.study = replace(self.study, digests={**self.study.digests, **digests})
 
     def undo(self) -> None:
         self._move(self._done, self._undone)
@@ -42,4 +50,6 @@ class History:
         if source:
             study, description = source.pop()
             target.append((self.study, description))
-            self.study = replace(study, runs=self.study.runs, current=self.study.current)
+            now = self.study
+            digests = {**study.digests, **now.digests}
+            self.change(replace(study, runs=now.runs, current=now.current, digests=digests), None)

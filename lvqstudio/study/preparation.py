@@ -26,14 +26,12 @@ class Prepared:
         """The position of each name in `samples`."""
         return {name: row for row, name in enumerate(self.samples.dataset.names)}
 
-    def has_features_of(self, study: Study) -> bool:
-        """Say whether `measured` holds for this study."""
-        same_data = study.loaded is self.study.loaded
-        return same_data and study.recipe.photos == self.study.recipe.photos
-
-    def suits(self, study: Study) -> bool:
-        """Say whether all of this holds for this study."""
-        return self.has_features_of(study) and study.edits == self.study.edits
+    @property
+    def digests(self) -> dict[str, str]:
+        """The content of each readable photo."""
+        digests = self.measured.facts.get("digest")
+        names = self.measured.dataset.names
+        return {} if digests is None else dict(zip(names, digests.tolist(), strict=True))
 
     def why_stale(self, run: Run, study: Study) -> str | None:
         """Say what has changed since a run was made, if anything."""
@@ -49,7 +47,7 @@ class Prepared:
 
 def prepare(study: Study, earlier: Prepared | None, progress: Progress = no_progress) -> Prepared:
     """Measure the samples, unless `earlier` has done so, then apply the edits and check them."""
-    if earlier is not None and earlier.has_features_of(study):
+    if earlier is not None and earlier.study.has_features_of(study):
         measured = earlier.measured
     else:
         measured = gather(study.loaded, study.recipe.photos, progress)

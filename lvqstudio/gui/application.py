@@ -1,0 +1,74 @@
+"""Starting the window, and keeping it alive through unexpected errors."""
+
+import os
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from lvqstudio.common.log import log_error
+from lvqstudio.gui import preferences
+from lvqstudio.gui.style import apply_style
+from lvqstudio.gui.window import MainWindow
+
+_NO_DISPLAY = (
+    "lvqstudio: The window cannot open: there is no display, or a library that Qt needs is "
+    "missing (on Debian or Ubuntu: libxcb-cursor0). The commands in lvqstudio --help need neither."
+)
+# Workers hand the interpreter back to the window this soon after it asks.
+_SWITCH_SECONDS = 0.0005
+
+
+def run_window(path: Path | None = None, lesson: str | Path | None = None) -> int:
+    """Show the window with a file or a lesson open ("" for the list), until it is closed."""
+    app = _start_qt()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    apply_style(app, preferences.look())
+    window = MainWindow()
+    sys.excepthook = ErrorReporter(window)
+    window.show()
+    if path is not None:
+        window.opener.open([path])
+    if lesson:
+        window.open_lesson(lesson)
+    elif lesson is not None:
+        window.go_to("lessons")
+    return app.exec()
+
+
+def _start_qt() -> QApplication:
+    def explain(kind: QtMsgType, _context: QMessageLogContext, _message: str) -> None:
+        # Qt aborts the process when this returns.
+        if kind == QtMsgType.QtFatalMsg:
+            print(_NO_DISPLAY, file=sys.stderr, flush=True)
+            os._exit(2)
+
+    previous = qInstallMessageHandler(explain)
+    app = QApplication.instance() or QApplication(["lvqstudio"])
+    qInstallMessageHandler(previous)
+    assert isinstance(app, QApplication)
+    app.setApplicationName("LVQ Studio")
+    app.setDesktopFileName("lvqstudio")
+    return app
+
+
+class ErrorReporter:
+    """An exception hook that logs the error and tells the user, in one dialog at a time."""
+
+    def __init__(self, window: MainWindow) -> None:
+        self.dialog = QMessageBox(QMessageBox.Icon.Warning, "Unexpected error", "", parent=window)
+        self.dialog.setTextFormat(Qt.TextFormat.PlainText)
+
+    def __call__(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            QApplication.closeAllWindows()
+            return
+        self.dialog.setText(
+            "Something went wrong that should not have. Your work is intact, and you can go on."
+            f"\n\n{kind.__name__}: {error}\n\nThe details are in {log_error(error)}."
+        )
+        self.dialog.open()
