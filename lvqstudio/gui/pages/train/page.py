@@ -1,0 +1,7 @@
+"""The Train page."""
+
+from lvqstudio.gui.pages.base import Page
+
+
+class TrainPage(Page):
+    pass
