@@ -1,4 +1,4 @@
-"""What every feature block offers, and the two kinds that most of them are.
+"""What every feature block offers, and the kinds that most of them are.
 
 The window reads the blocks at start-up, so a block imports OpenCV only when it measures.
 """
@@ -11,9 +11,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints, Pixels
+from lvqstudio.features.profiles import Profile
 
 if TYPE_CHECKING:
     from lvqstudio.features.scene import Scene
+
+TRAITS = 19
+"""How many numbers `surface.traits` gives for each place."""
 
 
 class FeatureBlock(ABC):
@@ -32,6 +36,14 @@ class FeatureBlock(ABC):
     """How to draw the values: "curve", "hue" (a curve over a strip of hues) or "words"."""
     vocabulary: tuple[tuple[str, tuple[int, ...]], ...] = ()
     """The names and shapes of the fixed arrays that the block needs."""
+    focus = "photo"
+    """What counts most within the leaf mask: "photo" (all alike), "foliage" or "lesions"."""
+
+    def shares(self, scene: Scene, shape: tuple[int, ...]) -> Floats:
+        """Return how much each cell of a grid over the photo counts for this block."""
+        from lvqstudio.features.surface import SHARES
+
+        return scene.shared(SHARES[self.focus], shape[:2])
 
     @abstractmethod
     def measure(self, scene: Scene) -> Floats:
@@ -56,14 +68,15 @@ class CountingBlock(FeatureBlock):
 
     def measure(self, scene: Scene) -> Floats:
         counts = [
-            np.bincount(bins.ravel(), scene.shares(bins.shape).ravel(), self.width)
+            np.bincount(bins.ravel(), self.shares(scene, bins.shape).ravel(), self.width)
             for bins in scene.shared(self.bins)
         ]
         return np.mean(counts, axis=0)
 
     def respond(self, scene: Scene, weights: Floats) -> Floats:
         maps = scene.shared(self.bins)
-        return sum(scene.spread(weights[m] * scene.shares(m.shape)) for m in maps) / len(maps)
+        parts = [scene.spread(weights[bins] * self.shares(scene, bins.shape)) for bins in maps]
+        return np.mean(parts, axis=0)
 
 
 class Pieces(NamedTuple):
@@ -75,6 +88,14 @@ class Pieces(NamedTuple):
     """(n, 3): the centre's x and y and the side, in working pixels."""
     shares: Floats
     """(n,): how much each counts. They sum to one."""
+
+    @classmethod
+    def on_grid(cls, scene: Scene, descriptors: Floats, side: float) -> Pieces:
+        """Place descriptors (rows, columns, d) evenly over the photo."""
+        grid = descriptors.shape[:2]
+        y, x = (np.indices(grid).reshape(2, -1) + 0.5) * np.divide(scene.shape, grid)[:, None]
+        places = np.column_stack([x, y, np.full_like(x, side)])
+        return cls(descriptors.reshape(len(x), -1), places, scene.shares(grid).ravel())
 
 
 class WordBlock(FeatureBlock):
@@ -121,6 +142,29 @@ class WordBlock(FeatureBlock):
     def _nearest(self, scene: Scene) -> Ints:
         descriptors = scene.shared(self.describe).descriptors
         return squared_distances(descriptors, self._words(scene)).argmin(axis=1)
+
+
+class ProfileBlock(FeatureBlock):
+    """The average colour and texture of some part of the photo, and how they vary together."""
+
+    x_label = "Averages of colour and texture, then how each pair varies together"
+    histogram = False
+    width = TRAITS + TRAITS * (TRAITS + 1) // 2
+
+    def measure(self, scene: Scene) -> Floats:
+        return self._profile(scene).values
+
+    def respond(self, scene: Scene, weights: Floats) -> Floats:
+        return scene.spread(self._profile(scene).parts(weights))
+
+    def salience(self, scene: Scene) -> Floats:
+        return scene.spread(self._profile(scene).surprise())
+
+    def _profile(self, scene: Scene) -> Profile:
+        from lvqstudio.features.surface import traits
+
+        cells = scene.shared(traits)
+        return Profile(cells, self.shares(scene, cells.shape))
 
 
 def squared_distances(descriptors: Floats, words: Floats) -> Floats:

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints
-from lvqstudio.features.base import CountingBlock, FeatureBlock, Pieces, WordBlock
+from lvqstudio.features.base import (
+    TRAITS,
+    CountingBlock,
+    FeatureBlock,
+    Pieces,
+    ProfileBlock,
+    WordBlock,
+)
 from lvqstudio.features.weights import TOKEN_WIDTH
 
 if TYPE_CHECKING:
@@ -99,24 +106,27 @@ class JointColour(CountingBlock):
 class Contrast(CountingBlock):
     name = "contrast"
     title = "Local contrast"
-    description = "How far spots are darker, lighter, redder or yellower than what surrounds them."
-    x_label = "Fine to coarse; lightness, redness and yellowness within each"
-    _maps = tuple(product((1, 2, 4), range(3)))
-    _levels = 14
-    width = len(_maps) * _levels
+    description = "How often spots on the foliage are darker, browner or yellower than around them."
+    x_label = "Fine to coarse; darker to lighter spots within each"
+    version = 2
+    focus = "foliage"
+    _shrinks = (1, 2, 4)
+    _kinds = 90
+    width = len(_shrinks) * _kinds
 
     def bins(self, scene: Scene) -> list[Ints]:
         from lvqstudio.features.texture import contrast_bins
 
-        maps = [contrast_bins(scene, *which, self._levels) for which in self._maps]
-        return _side_by_side(maps, self._levels)
+        return _side_by_side([contrast_bins(scene, s) for s in self._shrinks], self._kinds)
 
 
 class Patterns(CountingBlock):
     name = "patterns"
     title = "Fine texture"
-    description = "How much of the photo is flat, edged, speckled or rough (local binary patterns)."
+    description = "How much foliage is flat, edged, speckled or rough (local binary patterns)."
     x_label = "Fine to coarse; lightness, redness and yellowness within each"
+    version = 2
+    focus = "foliage"
     _maps = tuple(product((1, 2, 4, 8), range(3)))
     _classes = 10
     width = len(_maps) * _classes
@@ -132,6 +142,8 @@ class Gabor(CountingBlock):
     title = "Stripes"
     description = "How strong and how straight veins, ridges and streaks are (a Gabor bank)."
     x_label = "Fine to coarse; blotchy to straight and weak to strong within each"
+    version = 2
+    focus = "foliage"
     _shrinks = (2, 4, 8)
     _strengths, _alignments = 10, 3
     width = len(_shrinks) * _strengths * _alignments
@@ -157,30 +169,53 @@ class SiftWords(WordBlock):
         return keypoint_pieces(scene)
 
 
-class _Patches(WordBlock):
+class Patches(WordBlock):
+    name = "patches"
+    title = "Colour patches"
+    description = "Which small coloured patterns, such as specks and fine veins, the photo holds."
+    version = 2
     width = 400
     descriptor_width = 30
-    picture_side = 8
-    shrink: int
+    picture_side = 12
 
     def describe(self, scene: Scene) -> Pieces:
         from lvqstudio.features.patches import patch_pieces
 
-        return patch_pieces(scene, self.shrink)
+        return patch_pieces(scene)
 
 
-class SmallPatches(_Patches):
-    name = "patches"
-    title = "Small patches"
-    description = "Which small coloured patterns, such as specks and fine veins, the photo holds."
-    shrink = 2
+class Surfaces(WordBlock):
+    name = "surfaces"
+    title = "Surfaces"
+    description = "Which kinds of surface, such as smooth green or mottled yellow, the photo holds."
+    width = 400
+    descriptor_width = TRAITS
+    picture_side = 12
+
+    def describe(self, scene: Scene) -> Pieces:
+        from lvqstudio.features.surface import trait_pieces
+
+        return trait_pieces(scene)
 
 
-class LargePatches(_Patches):
-    name = "large_patches"
-    title = "Large patches"
-    description = "Which larger coloured patterns, such as lesions and mottling, the photo holds."
-    shrink = 4
+class PhotoProfile(ProfileBlock):
+    name = "overall"
+    title = "Overall look"
+    description = "How colour, spots, roughness and edges go together across the whole photo."
+
+
+class FoliageProfile(ProfileBlock):
+    name = "foliage"
+    title = "Foliage look"
+    description = "How colour, spots, roughness and veins go together on the leaves in the middle."
+    focus = "foliage"
+
+
+class LesionProfile(ProfileBlock):
+    name = "lesions"
+    title = "Lesion look"
+    description = "How colour, spots and edges go together where the leaves are least green."
+    focus = "lesions"
 
 
 class Outline(FeatureBlock):
@@ -235,19 +270,20 @@ class Deep(FeatureBlock):
 
 def _side_by_side(maps: list[Ints], count: int) -> list[Ints]:
     """Give each map `count` bins of its own."""
-    return [bins + np.uint8(place * count) for place, bins in enumerate(maps)]
+    return [bins + np.uint16(place * count) for place, bins in enumerate(maps)]
 
 
 _KINDS = (
     *(Hue, Saturation, Value, JoinedHSV, JointColour),
     *(Contrast, Patterns, Gabor),
-    *(Sift, SiftWords, SmallPatches, LargePatches),
+    *(Sift, SiftWords, Patches, Surfaces),
+    *(PhotoProfile, FoliageProfile, LesionProfile),
     *(Outline, Deep),
 )
 BLOCKS: dict[str, FeatureBlock] = {kind.name: kind() for kind in _KINDS}
 PAPER_BLOCKS = ("hue", "saturation", "value", "sift")
 DEFAULT_BLOCKS = (
-    *("hue", "colour", "contrast", "patterns", "gabor"),
-    *("sift_words", "patches", "large_patches"),
+    *("hue", "contrast", "patterns", "gabor", "patches", "surfaces"),
+    *("overall", "foliage", "lesions"),
 )
 DEEP_BLOCKS = (*DEFAULT_BLOCKS, "deep")

@@ -9,13 +9,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from lvqstudio.common.arrays import Floats
 from lvqstudio.features.base import Pieces
 from lvqstudio.features.scene import Scene
-from lvqstudio.features.texture import lab
+from lvqstudio.features.texture import COLOUR_UNIT, lab
 
+_SHRINK = 2
 _SIDE = 6
 _STEP = 2
 _WAVES = [(down, across) for down in range(4) for across in range(4) if down + across < 4]
 """The slowest cosine waves over a patch, the flat one first."""
-_COLOUR_GAIN = (1 / 25, 1 / 10, 1 / 14)
 _DETAIL_GAIN = (1.0, 2.5, 1.8)
 _NOISE = 1.0
 
@@ -28,14 +28,14 @@ def _basis() -> Floats:
     waves /= np.linalg.norm(waves, axis=(1, 2), keepdims=True) * _SIDE
     # In photos a wave's strength falls with its frequency; undoing that lets fine detail count.
     gains = np.outer([np.hypot(*wave) for wave in _WAVES], _DETAIL_GAIN)
-    gains[0] = _COLOUR_GAIN
+    gains[0] = 1 / COLOUR_UNIT
     basis = np.einsum("wyx,wc,cd->wcdyx", waves, gains, np.eye(3))
     return basis.reshape(3 * len(_WAVES), -1).astype(np.float32)
 
 
-def patch_pieces(scene: Scene, shrink: int) -> Pieces:
-    """Describe overlapping patches of the photo with each side divided by `shrink`."""
-    image = scene.shared(lab, shrink)
+def patch_pieces(scene: Scene) -> Pieces:
+    """Describe overlapping patches of the half-size photo."""
+    image = scene.shared(lab, _SHRINK)
     margin = (_SIDE - _STEP) // 2
     padded = cv2.copyMakeBorder(image, margin, margin, margin, margin, cv2.BORDER_REFLECT)
     windows = sliding_window_view(padded.transpose(2, 0, 1), (_SIDE, _SIDE), axis=(1, 2))
@@ -45,10 +45,7 @@ def patch_pieces(scene: Scene, shrink: int) -> Pieces:
     waves = _upright(strengths.reshape(len(_WAVES), 3, -1))
     # Faint patterns count nearly as much as bold ones, down to the level of noise.
     waves[1:] /= (np.square(waves[1:]).sum(axis=(0, 1)) + _NOISE**2) ** 0.375
-    cell = np.divide(scene.shape, grid)
-    y, x = (np.indices(grid).reshape(2, -1) + 0.5) * cell[:, None]
-    places = np.column_stack([x, y, np.full_like(x, _SIDE * shrink)])
-    return Pieces(waves.reshape(len(strengths), -1).T, places, scene.shares(grid).ravel())
+    return Pieces.on_grid(scene, waves.reshape(-1, *grid).transpose(1, 2, 0), _SIDE * _SHRINK)
 
 
 def _upright(waves: Floats) -> Floats:

@@ -9,10 +9,13 @@ from lvqstudio.common.arrays import Floats, Ints, Pixels
 from lvqstudio.features.mask import to_lab
 from lvqstudio.features.scene import Scene, resized
 
+COLOUR_UNIT = np.array([25, 10, 14], np.float32)
+"""Differences in L, a and b that count alike."""
 _RING = ((0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0))
 _PATTERN_TOLERANCE = (0.5, 0.25, 0.25)
 """Smaller differences in L, a and b are the noise of sensors and of JPEG."""
-_CONTRAST_UNIT = (0.5, 0.2, 0.3)
+_CONTRAST_STEPS = ((2.0, 1.0, -2, 2), (0.7, 1.2, -2, 3), (1.0, 0.5, -1, 1))
+"""For L, a and b: the unit, the levels for each e-fold, and the lowest and highest level."""
 _GABOR_TURNS = 4
 _GABOR_WAVELENGTH = 4.0
 
@@ -26,23 +29,23 @@ def lab(scene: Scene, shrink: int) -> Floats:
     return resized(scene.shared(lab, shrink // 2), height, width)
 
 
+def blurred(image: np.ndarray, softness: float) -> np.ndarray:
+    return cv2.GaussianBlur(image, (0, 0), softness)
+
+
 def _planes(scene: Scene, shrink: int) -> list[np.ndarray]:
     return list(cv2.split(scene.shared(lab, shrink)))
 
 
-def _doublings(values: np.ndarray, steps: float, count: int) -> Pixels:
-    """Bin sizes from zero up, with `steps` bins for each doubling."""
-    return np.minimum(np.log2(1 + values) * np.float32(steps), count - 1).astype(np.uint8)
-
-
-def contrast_bins(scene: Scene, shrink: int, channel: int, count: int) -> Ints:
-    """Bin how far each pixel lies below (first half) or above its surroundings."""
-    plane = scene.shared(_planes, shrink)[channel]
-    excess = (plane - cv2.GaussianBlur(plane, (0, 0), 2)) / _CONTRAST_UNIT[channel]
-    half = count // 2
-    size = _doublings(np.abs(excess), 1, half)
-    # The margin keeps rounding errors from splitting a flat area between two bins.
-    return np.where(excess > -1e-3, half + size, half - 1 - size)
+def contrast_bins(scene: Scene, shrink: int) -> Ints:
+    """Bin how each pixel differs from its surroundings in L, a and b together: 5 × 6 × 3 bins."""
+    bins: np.ndarray = np.zeros((), np.float32)
+    for plane, steps in zip(scene.shared(_planes, shrink), _CONTRAST_STEPS, strict=True):
+        unit, density, lowest, highest = steps
+        excess = (blurred(plane, 0.7) - blurred(plane, 3)) / unit
+        levels = np.rint(np.arcsinh(excess) * density).clip(lowest, highest)
+        bins = bins * (highest - lowest + 1) + (levels - lowest)
+    return bins.astype(np.uint8)
 
 
 @cache
@@ -86,4 +89,5 @@ def gabor_bins(scene: Scene, shrink: int, strengths: int, alignments: int) -> In
     strongest = energies.max(axis=0)
     alignment = (strongest - energies.min(axis=0)) / (strongest + 0.01)
     aligned = (alignment**2 * alignments).astype(np.uint8)
-    return aligned * np.uint8(strengths) + _doublings(strongest * 6, 1.5, strengths)
+    strength = np.minimum(1.5 * np.log2(1 + 6 * strongest), strengths - 1).astype(np.uint8)
+    return aligned * np.uint8(strengths) + strength
