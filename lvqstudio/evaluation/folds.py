@@ -17,6 +17,8 @@ ALWAYS_TRAINED = -1
 
 _PLACES = {"farm", "site", "field", "village", "location", "garden", "plot", "orchard"}
 _INDIVIDUALS = {"plant", "tree", "specimen", "subject", "patient", "leaf"}
+_FILLERS = {"id", "no", "number", "name", "code"}
+_FOLDERS = {"folder", "subfolder"}
 
 
 @dataclass(frozen=True)
@@ -93,11 +95,11 @@ def divide(samples: Samples, plan: Plan, seed: int = 0) -> Division:
 
 def natural_group(samples: Samples, copies: Ints) -> str | None:
     """Return the widest group, farms before plants, that leaves every class something to learn."""
-    for words in (_PLACES, _INDIVIDUALS):
+    for words in (_PLACES, _INDIVIDUALS, _FOLDERS):
         for name, values in samples.dataset.groups.items():
             named = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
-            named = {word.removesuffix("s") for word in named - {"id", "no", "number", "name"}}
-            if named and named - {"code"} <= words and _testable(samples.labels, copies, values):
+            named = {word.removesuffix("s") for word in named - _FILLERS}
+            if named and named <= words and _testable(samples.labels, copies, values):
                 return name
     return None
 
