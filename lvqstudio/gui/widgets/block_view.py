@@ -1,0 +1,76 @@
+"""One block of some prototypes, drawn in the way that suits it."""
+
+from collections.abc import Sequence
+
+from numpy.typing import ArrayLike
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget
+
+from lvqstudio.model.recipe import Recipe
+from lvqstudio.plots.block_curves import BlockCurves
+from lvqstudio.plots.word_patches import WordPatches
+
+
+class BlockView(QStackedWidget):
+    """Curves, over a strip of hues where that helps, or the most telling patches of words."""
+
+    prototype_clicked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.curves = BlockCurves(tip="Each curve is a prototype. Gaps tell the classes apart.")
+        self.patches = WordPatches(tip="What each has more of than other classes, most first.")
+        self.addWidget(self.curves)
+        self.addWidget(self.patches)
+        self.curves.curve_clicked.connect(self.prototype_clicked)
+        self.patches.row_clicked.connect(self.prototype_clicked)
+
+    def set_data(
+        self,
+        recipe: Recipe,
+        block: int,
+        prototypes: ArrayLike,
+        labels: ArrayLike,
+        class_names: Sequence[str],
+        *,
+        sample: ArrayLike | None = None,
+        sample_name: str = "This photo",
+        emphasised: Sequence[int] = (),
+        unit: str = "",
+    ) -> None:
+        """Show the recipe's `block` of prototypes, shape (p, width), as `Model.prototypes` has it.
+
+        Patches are chosen against the other classes, so pass all prototypes and emphasise a few.
+        """
+        feature, title = recipe.feature_block(block), recipe.block_titles[block]
+        if recipe.photos and feature and feature.display == "words":
+            from lvqstudio.features.views import word_patches  # It imports OpenCV.
+
+            self.patches.set_title(title)
+            self.patches.set_data(
+                prototypes,
+                labels,
+                class_names,
+                word_patches(recipe.photos, feature.name),
+                sample=sample,
+                sample_name=sample_name,
+                emphasised=emphasised,
+            )
+            self.setCurrentWidget(self.patches)
+            return
+        counted = feature and feature.histogram
+        self.curves.set_title(title)
+        self.curves.set_labels(
+            feature.x_label if feature else "Feature", unit or ("Share" if counted else "Value")
+        )
+        self.curves.set_data(
+            prototypes,
+            labels,
+            class_names,
+            sample=sample,
+            sample_name=sample_name,
+            hue=bool(feature and feature.display == "hue"),
+            columns=() if feature else recipe.blocks[block].columns,
+            emphasised=emphasised,
+        )
+        self.setCurrentWidget(self.curves)
