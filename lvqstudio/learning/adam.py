@@ -6,10 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from lvqstudio.learning.discriminant import shrinkage, spread_within
+from lvqstudio.learning.groups import thin
 from lvqstudio.learning.objective import Batch, Objective, Point
 from lvqstudio.learning.settings import Settings
 
 _ADAM_STEPS = {"prototypes": 0.02, "metric": 0.02, "omega": 0.02}
+_SPREAD_SAMPLES = 5000
 
 
 def adam(objective: Objective, settings: Settings, rng: np.random.Generator) -> Iterator[Point]:
@@ -50,21 +53,26 @@ def adam(objective: Objective, settings: Settings, rng: np.random.Generator) -> 
 def _noise_source(
     objective: Objective, settings: Settings, rows: int, rng: np.random.Generator
 ) -> Callable[[Batch], Batch]:
-    """Return a function that adds noise to a batch of at most this many rows."""
+    """Return a function that adds noise to a batch of at most this many rows.
+
+    Noise does in training what shrinkage does in a discriminant, so both have the same variance.
+    """
     if not settings.noise:
         return lambda batch: batch
-    space = objective.space
-    dissimilarities = space.view(space.origin).dissimilarities
+    network, samples = objective.space.view(objective.space.origin), objective.samples
+    noisy = {
+        block: X
+        for block, X in enumerate(samples.prepared)
+        if network.dissimilarities[block].standardisable and network.omega[..., block].any()
+    }
+    columns = sum(X.shape[1] for X in noisy.values())
+    level = settings.noise * shrinkage(columns, len(samples.labels)) ** 0.5
+    some = thin(samples.labels, _SPREAD_SAMPLES, rng)
     # Windows into a pool drawn once cost a tenth of fresh noise and regularise as well.
     pools = {
         block: rng.standard_normal(2 * rows * X.shape[1], np.float32).astype(X.dtype, copy=False)
-        * (
-            settings.noise
-            * space.segments[block].reach
-            / math.prod(space.segments[block].shape) ** 0.5
-        )
-        for block, X in enumerate(objective.samples.prepared)
-        if dissimilarities[block].standardisable
+        * (level * spread_within(X[some], samples.labels[some]))
+        for block, X in noisy.items()
     }
 
     def disturb(batch: Batch) -> Batch:

@@ -17,8 +17,8 @@ StartName = Literal["plain", "informed"]
 class Settings:
     """The defaults are those of the mb-GLVQ paper, except that Ω stays non-negative."""
 
-    prototypes_per_class: int | tuple[int, ...] = 1
-    """A class with fewer samples gets one prototype for each."""
+    prototypes_per_class: int | tuple[int, ...] | None = 1
+    """None gives a class as many as its samples can support. It never gets more than it has."""
     relevance: Relevance = "full"
     """The form of Λ: "full" keeps Ω ≥ 0, so that D grows with every block; "signed" does not."""
     relevance_per_class: bool = False
@@ -28,7 +28,8 @@ class Settings:
     regularisation: float = 0.0
     """Weight of −ln det(PPᵀ), which keeps a metric, and Λ, from collapsing onto few directions."""
     start: StartName = "plain"
-    """"plain" starts Λ and each metric at the identity; "informed" estimates them first."""
+    """"plain" starts Λ and each metric at the identity; "informed" switches off blocks of
+    noise, and starts the matrices from a discriminant analysis."""
     solver: SolverName = "waypoint"
     epochs: int = 100
     step: float = 1.0
@@ -36,7 +37,7 @@ class Settings:
     batch_size: int = 2048
     """For Adam."""
     noise: float = 0.0
-    """For Adam: Gaussian noise on standardisable blocks, in units of their spread."""
+    """For Adam: Gaussian noise on standardisable blocks. 1 suits the columns per sample."""
     tolerance: float = 1e-6
     """For L-BFGS: stop once the cost falls by less than this in each of several epochs."""
     patience: int | None = None
@@ -53,7 +54,7 @@ class Settings:
         for name, allowed in choices.items():
             if getattr(self, name) not in get_args(allowed):
                 raise InputError(f"{name} must be one of {', '.join(get_args(allowed))}.")
-        counts = self.prototypes_per_class
+        counts = () if self.prototypes_per_class is None else self.prototypes_per_class
         for count in counts if isinstance(counts, tuple) else (counts,):
             _require_whole("prototypes_per_class", count, least=1)
         _require_whole("The number of epochs", self.epochs, least=0)

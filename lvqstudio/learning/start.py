@@ -1,19 +1,26 @@
 """Where training starts: prototypes, metrics and Λ."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lvqstudio.common.arrays import Floats, Ints
+from lvqstudio.common.arrays import Floats, Ints, Mask
 from lvqstudio.common.errors import InputError
+from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.dissimilarities import Dissimilarity
-from lvqstudio.dissimilarities.geometric import euclidean
+from lvqstudio.learning.discriminant import discriminant_parts
 from lvqstudio.learning.factorising import factorise
+from lvqstudio.learning.groups import group_means, k_means, thin
 from lvqstudio.learning.network import Blocks, Network, owners_of, take_rows
+from lvqstudio.learning.screening import informative_blocks
 from lvqstudio.learning.settings import Settings
 
 _MOST_SAMPLES = 20_000
 """A start is only a guess, so larger sets are thinned for it."""
+_SAMPLES_PER_PROTOTYPE = 10
+_READABLE_PER_CLASS = (3, 8)
+_READABLE_IN_ALL = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,68 +42,126 @@ def initial_network(
     settings: Settings,
     given: Start,
     rng: np.random.Generator,
+    progress: Progress = no_progress,
 ) -> Network:
     """Return the network of epoch 0."""
-    if len(labels) > _MOST_SAMPLES:
-        rows = _thin(labels, rng)
-        blocks, labels = take_rows(blocks, rows), labels[rows]
-    class_count = int(labels.max()) + 1
-    shared = [_first_metric(each, X, rng) for each, X in zip(dissimilarities, blocks, strict=True)]
 
-    counts = _prototype_counts(settings, class_count)
+    def tick() -> None:
+        progress("Preparing to train", 0, 0)
+
+    if len(labels) > _MOST_SAMPLES:
+        rows = thin(labels, _MOST_SAMPLES, rng)
+        blocks, labels = take_rows(blocks, rows), labels[rows]
+    informed = settings.start == "informed"
+    used = np.ones(len(blocks), bool)
+    if informed and given.relevance is None:
+        views = [
+            X if each.metric_shape(X.shape[1]) else each.embed(X, None)
+            for each, X in zip(dissimilarities, blocks, strict=True)
+        ]
+        used = informative_blocks(views, labels, rng, tick)
+    network = _plain_network(blocks, labels, dissimilarities, settings, given, used, rng, tick)
+    if informed:
+        network = _informed(network, blocks, labels, given, used, rng, tick)
+    if given.relevance is not None:
+        return replace(network, omega=factorise(given.relevance, network.omega.shape, settings))
+    return network
+
+
+def _plain_network(
+    blocks: Blocks,
+    labels: Ints,
+    dissimilarities: tuple[Dissimilarity, ...],
+    settings: Settings,
+    given: Start,
+    used: Mask,
+    rng: np.random.Generator,
+    tick: Callable[[], None],
+) -> Network:
+    """Return means of clusters as prototypes, under metrics that know nothing of the classes."""
+    sizes = np.bincount(labels)
+    shared = []
+    for each, X in zip(dissimilarities, blocks, strict=True):
+        tick()
+        shared.append(_first_metric(each, X, rng))
+
+    kept = np.flatnonzero(used).tolist()
+    counts = _prototype_counts(settings, sizes, sum(blocks[block].shape[1] for block in kept))
     if given.prototypes is None:
-        counts = np.minimum(counts, np.bincount(labels))
-        owners = np.repeat(np.arange(class_count), counts)
-        clusters = _clusters(blocks, labels, dissimilarities, shared, counts, rng)
+        counts = np.minimum(counts, sizes)
+        owners = np.repeat(np.arange(len(sizes)), counts)
+        views = (dissimilarities[block].embed(blocks[block], shared[block]) for block in kept)
+        clusters = _clusters(views, labels, counts, rng)
         prototypes = tuple(group_means(X, clusters, len(owners)) for X in blocks)
     else:
-        owners = np.repeat(np.arange(class_count), counts) if given.labels is None else given.labels
         prototypes = given.prototypes
-        if len(prototypes[0]) != len(owners) or len(np.unique(owners)) != class_count:
+        if settings.prototypes_per_class is None:
+            counts = np.full(len(sizes), max(len(prototypes[0]) // len(sizes), 1))
+        owners = np.repeat(np.arange(len(sizes)), counts) if given.labels is None else given.labels
+        if len(prototypes[0]) != len(owners) or len(np.unique(owners)) != len(sizes):
             raise InputError(
                 f"{len(prototypes[0])} starting prototypes were given, but the settings ask for "
-                f"{len(owners)}, at least one for each of the {class_count} classes."
+                f"{len(owners)}, at least one for each of the {len(sizes)} classes."
             )
 
     metrics = given.metrics or tuple(
         None if P is None else np.repeat(P[None], owners_of(each.scope, owners).max() + 1, axis=0)
         for each, P in zip(dissimilarities, shared, strict=True)
     )
-    omegas = class_count if settings.relevance_per_class else 1
-    network = Network(
+    omegas = len(sizes) if settings.relevance_per_class else 1
+    return Network(
         dissimilarities=dissimilarities,
         prototypes=tuple(e.constrain(W) for e, W in zip(dissimilarities, prototypes, strict=True)),
         labels=owners,
         metrics=metrics,
         omega=np.tile(np.eye(len(blocks)), (omegas, 1, 1)),
     )
-    if given.relevance is not None:
-        omega = factorise(given.relevance, network.omega.shape, settings)
-        return replace(network, omega=omega)
-    if settings.start == "informed" and len(blocks) > 1:
+
+
+def _informed(
+    network: Network,
+    blocks: Blocks,
+    labels: Ints,
+    given: Start,
+    used: Mask,
+    rng: np.random.Generator,
+    tick: Callable[[], None],
+) -> Network:
+    """Give blocks with a matrix their part of the discriminant, and the rest an average weight."""
+    plain = {
+        block: P[0]
+        for block, P in enumerate(network.metrics)
+        if used[block] and P is not None and P.ndim == 3 and given.metrics is None
+    }
+    prototypes, metrics = list(network.prototypes), list(network.metrics)
+    weights = np.zeros(len(blocks))
+    if plain:
+        chosen = [blocks[block] for block in plain]
+        parts = discriminant_parts(chosen, labels, list(plain.values()), rng, tick)
+        for block, part in zip(plain, parts, strict=True):
+            weights[block] = np.linalg.norm(part.matrix)
+            metrics[block] = np.full_like(metrics[block], part.matrix / weights[block])
+            if given.prototypes is None:
+                moved = prototypes[block] + part.shifts[network.labels]
+                prototypes[block] = moved.astype(blocks[block].dtype)
+        network = replace(network, prototypes=tuple(prototypes), metrics=tuple(metrics))
+    if (rest := used & (weights == 0)).any():
+        tick()
         typical = network.typical_distances(blocks, labels)
-        return replace(network, omega=network.omega / np.where(typical > 0, typical, 1))
-    return network
+        level = (weights * typical)[list(plain)].mean() if plain else 0
+        weights[rest] = (level or 1) / np.where(typical > 0, typical, 1)[rest]
+    return replace(network, omega=network.omega * weights)
 
 
-def group_means(X: Floats, groups: Ints, count: int) -> Floats:
-    """Return the mean row of each group; an empty group's is zero."""
-    members = (groups == np.arange(count)[:, None]).astype(X.dtype)
-    return members @ X / np.maximum(members.sum(axis=1, keepdims=True), 1)
-
-
-def _thin(labels: Ints, rng: np.random.Generator) -> Ints:
-    sizes = np.bincount(labels)
-    return np.flatnonzero(rng.random(len(labels)) * sizes[labels] < _MOST_SAMPLES / len(sizes))
-
-
-def _prototype_counts(settings: Settings, class_count: int) -> Ints:
+def _prototype_counts(settings: Settings, sizes: Ints, columns: int) -> Ints:
     counts = settings.prototypes_per_class
-    if isinstance(counts, tuple) and len(counts) != class_count:
-        raise InputError(
-            f"prototypes_per_class needs one number for each of {class_count} classes."
-        )
-    return np.broadcast_to(counts, class_count)
+    if counts is None:
+        # Among many columns a second prototype is fitted to chance, unless samples are many too.
+        most = np.clip(_READABLE_IN_ALL // len(sizes), *_READABLE_PER_CLASS)
+        return np.clip(sizes // (_SAMPLES_PER_PROTOTYPE + columns // 2), 1, most)
+    if isinstance(counts, tuple) and len(counts) != len(sizes):
+        raise InputError(f"prototypes_per_class needs one number for each of {len(sizes)} classes.")
+    return np.broadcast_to(counts, len(sizes))
 
 
 def _first_metric(each: Dissimilarity, X: Floats, rng: np.random.Generator) -> Floats | None:
@@ -117,37 +182,13 @@ def _first_metric(each: Dissimilarity, X: Floats, rng: np.random.Generator) -> F
 
 
 def _clusters(
-    blocks: Blocks,
-    labels: Ints,
-    dissimilarities: tuple[Dissimilarity, ...],
-    metrics: list[Floats | None],
-    counts: Ints,
-    rng: np.random.Generator,
+    views: Iterable[Floats], labels: Ints, counts: Ints, rng: np.random.Generator
 ) -> Ints:
     """Assign each sample to one of its class's prototypes, by k-means within the class."""
     clusters = (counts.cumsum() - counts)[labels]
     if counts.max() > 1:
-        views = [e.embed(X, P) for e, X, P in zip(dissimilarities, blocks, metrics, strict=True)]
         points = np.hstack([view / (np.sqrt(view.var(axis=0).sum()) or 1) for view in views])
         for label in np.flatnonzero(counts > 1):
             rows = np.flatnonzero(labels == label)
-            clusters[rows] += _k_means(points[rows], counts[label], rng)
-    return clusters
-
-
-def _k_means(points: Floats, count: int, rng: np.random.Generator) -> Ints:
-    seeds = [rng.integers(len(points))]
-    gaps = np.full(len(points), np.inf)
-    while len(seeds) < count:
-        gaps = np.minimum(gaps, np.square(points - points[seeds[-1]]).sum(axis=1) + 1e-30)
-        gaps[seeds] = 0
-        seeds.append(rng.choice(len(points), p=gaps / gaps.sum()))
-    clusters = euclidean(points, points[seeds])[0].argmin(axis=1)
-    # Equal points would otherwise leave a cluster empty.
-    clusters[seeds] = np.arange(count)
-    for _ in range(10):
-        moved = euclidean(points, group_means(points, clusters, count))[0].argmin(axis=1)
-        if len(np.unique(moved)) < count:
-            break
-        clusters = moved
+            clusters[rows] += k_means(points[rows], counts[label], rng)
     return clusters

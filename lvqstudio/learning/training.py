@@ -8,6 +8,7 @@ import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints, Mask
 from lvqstudio.common.errors import InputError
+from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.dissimilarities import Dissimilarity
 from lvqstudio.learning.network import Blocks, Network
 from lvqstudio.learning.objective import Batch, Objective, Point
@@ -38,11 +39,12 @@ def train(
     dissimilarities: tuple[Dissimilarity, ...],
     settings: Settings,
     start: Start | None = None,
+    progress: Progress = no_progress,
 ) -> Iterator[Snapshot]:
     """Yield a snapshot for each epoch; the last one is the result.
 
     `labels` numbers the classes from 0 with no gap. Work is done in the precision of `blocks`,
-    so columns far from zero should be centred first.
+    so columns far from zero should be centred first. `progress` is called until epoch 0.
     """
     if labels.max() < 1:
         raise InputError("Training needs at least two classes, but the data has only one class.")
@@ -54,7 +56,7 @@ def train(
         samples = samples.take(np.flatnonzero(~mask))
 
     network = initial_network(
-        samples.prepared, samples.labels, dissimilarities, settings, start or Start(), rng
+        samples.prepared, samples.labels, dissimilarities, settings, start or Start(), rng, progress
     )
     space = ParameterSpace(network, samples.prepared, settings.relevance)
     objective = Objective(space, _prepared(samples, network), settings)

@@ -26,12 +26,19 @@ TRAINING_PRECISION = np.float32
 class Training:
     """Scaled training data, the snapshots of learning from it, and the model of any of them."""
 
-    def __init__(self, raw: Blocks, labels: Ints, classes: tuple[str, ...], recipe: Recipe) -> None:
+    def __init__(
+        self,
+        raw: Blocks,
+        labels: Ints,
+        classes: tuple[str, ...],
+        recipe: Recipe,
+        scalers: tuple[Scaler, ...] | None = None,
+    ) -> None:
         require_two_classes(classes)
         self.recipe = recipe
         self.classes = classes
         self.labels = labels
-        self.scalers = tuple(Scaler.fit(X, b) for X, b in zip(raw, recipe.blocks, strict=True))
+        self.scalers = scalers or tuple(map(Scaler.fit, raw, recipe.blocks))
         self.blocks = self.scale(raw)
         self.costs: list[float] = []
         self.errors: list[float] = []
@@ -48,10 +55,14 @@ class Training:
         """Return any samples, such as held-out ones, in the units of the training data."""
         return [s.apply(X, TRAINING_PRECISION) for s, X in zip(self.scalers, raw, strict=True)]
 
-    def snapshots(self, start: Start | None = None) -> Iterator[Snapshot]:
-        """Train, yielding the state after each epoch."""
+    def snapshots(
+        self, start: Start | None = None, progress: Progress = no_progress
+    ) -> Iterator[Snapshot]:
+        """Train, yielding the state after each epoch. `progress` can stop it before the first."""
         recipe = self.recipe
-        for shot in train(self.blocks, self.labels, recipe.dissimilarities, recipe.training, start):
+        for shot in train(
+            self.blocks, self.labels, recipe.dissimilarities, recipe.training, start, progress
+        ):
             self.costs.append(shot.cost)
             self.errors.append(shot.error)
             yield shot
@@ -59,7 +70,7 @@ class Training:
     def run(self, progress: Progress = no_progress, start: Start | None = None) -> Model:
         """Train to the end, and select prototypes if the recipe asks for that."""
         with one_blas_thread:
-            for snapshot in self.snapshots(start):
+            for snapshot in self.snapshots(start, progress):
                 progress("Training", snapshot.epoch, self.recipe.training.epochs)
             network = snapshot.network
             if self.recipe.selection is None:
@@ -68,11 +79,12 @@ class Training:
             selection = select(distances, self.labels, self.recipe.selection, progress)
             if selection.cancelled:
                 raise Cancelled
-            return self.selected_model(network, selection.prototypes)
+            return self.selected_model(network, selection.prototypes, selection.prototype_labels)
 
-    def selected_model(self, network: Network, rows: Ints) -> Model:
+    def selected_model(self, network: Network, rows: Ints, labels: Ints | None = None) -> Model:
         """Return the model whose prototypes are these samples, under the network's metric."""
-        selected = network.with_prototypes(take_rows(self.blocks, rows), self.labels[rows])
+        labels = self.labels[rows] if labels is None else labels
+        selected = network.with_prototypes(take_rows(self.blocks, rows), labels)
         return replace(self.model(selected), selected_rows=rows)
 
     def model(self, network: Network) -> Model:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from lvqstudio.common.errors import InputError
 from lvqstudio.data.dataset import Dataset, Table
 from lvqstudio.dissimilarities import (
@@ -20,6 +22,8 @@ from lvqstudio.model.recipe import BlockRecipe, Recipe, photo_columns
 Columns = Mapping[str, tuple[str, ...]]
 """The columns of each block."""
 
+_INSPECTED_ROWS = 1000
+
 
 @dataclass(frozen=True)
 class Preset:
@@ -33,12 +37,26 @@ class Preset:
 
 def _learned_blocks(columns: Columns) -> tuple[BlockRecipe, ...]:
     def is_histogram(name: str) -> bool:
-        return name in BLOCKS and BLOCKS[name].histogram
+        return name in BLOCKS and BLOCKS[name].histogram and columns[name] == photo_columns([name])
 
     return tuple(
         BlockRecipe(name, own, LearnedMatrix(rank=20), "root" if is_histogram(name) else "standard")
         for name, own in columns.items()
     )
+
+
+def _with_roots(blocks: tuple[BlockRecipe, ...], table: Table) -> tuple[BlockRecipe, ...]:
+    """Take square roots where a block's rows are shares of one whole, as a histogram's are."""
+    places = {name: place for place, name in enumerate(table.columns)}
+    some = table.values[:: max(1, len(table.values) // _INSPECTED_ROWS)]
+
+    def holds_shares(block: BlockRecipe) -> bool:
+        X = some[:, [places[name] for name in block.columns]]
+        X = X[np.isfinite(X).all(axis=1)]
+        totals = X.sum(axis=1)
+        return bool(len(X) and X.min() >= 0 and totals.std() < 0.1 * X.std(axis=0).max())
+
+    return tuple(replace(b, scaling="root") if holds_shares(b) else b for b in blocks)
 
 
 def _paper_blocks(columns: Columns) -> tuple[BlockRecipe, ...]:
@@ -57,8 +75,9 @@ def _classic(title: str, description: str, dissimilarity: Dissimilarity) -> Pres
 
 
 _DEFAULT_TRAINING = Settings(
-    prototypes_per_class=3,
+    prototypes_per_class=None,
     activation="sigmoid",
+    slope=12.0,
     class_weights="balanced",
     start="informed",
     solver="adam",
@@ -123,7 +142,10 @@ def preset_recipe(name: str, dataset: Dataset, seed: int = 0) -> Recipe:
         return _for_photos(name, training, PhotoRecipe(preset.photo_blocks))
     if not preset.for_tables:
         raise InputError(f"The preset {name} measures photos, so it cannot be used on a table.")
-    return Recipe(name, preset.arrange(dataset.blocks), training)
+    blocks = preset.arrange(dataset.blocks)
+    if preset.arrange is _learned_blocks:
+        blocks = _with_roots(blocks, dataset)
+    return Recipe(name, blocks, training)
 
 
 def with_photo_recipe(recipe: Recipe, photos: PhotoRecipe) -> Recipe:

@@ -30,6 +30,10 @@ class Scaler:
         root = standardisable and block.scaling == "root"
         mean, deviation = _moments(X, root)
         varies = deviation > 1e-12 * np.abs(mean)
+        if root and varies.any():
+            # A bin that is nearly always empty would otherwise count as much as a full one.
+            deviation = deviation + 0.1 * np.median(deviation[varies])
+            varies[:] = True
         spread = np.where(varies & standardisable & (block.scaling != "none"), deviation, 1.0)
         # Centring changes no distance, and lets training work in single precision.
         return cls(root, mean, mean if standardisable else np.zeros_like(mean), spread)

@@ -1,0 +1,116 @@
+"""One shrinkage discriminant analysis over all blocks, cut into a matrix P for each.
+
+The discriminant scores class c by Σ_k x_k·β_kc, less a constant. So does Σ_k ‖P_k(x_k − w_kc)‖²
+if P_kᵀP_k·w_kc = β_kc, which a P of low rank can satisfy with prototypes near the class means.
+A block is thereby used for what it adds to the others, and not for what they already say.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lvqstudio.common.arrays import Floats, Ints
+from lvqstudio.dissimilarities.geometric import squared_norms
+from lvqstudio.learning.groups import group_means, thin
+from lvqstudio.learning.network import Blocks, row_chunks, take_rows
+
+_SHRINKAGE = 0.2
+_LARGEST_SYSTEM = 3000
+_SAMPLES_PER_FREE_COLUMN = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One block's part in the discriminant."""
+
+    matrix: Floats
+    """P, at a scale that all parts share."""
+    shifts: Floats
+    """(classes, width): from each class's mean to its prototype."""
+
+
+def shrinkage(columns: int, samples: int) -> float:
+    """Return the variance to add to each column, as a share of that within classes.
+
+    The best ridge grows with the columns per sample (Dobriban and Wager 2018).
+    """
+    return _SHRINKAGE * columns / samples
+
+
+def spread_within(X: Floats, labels: Ints) -> float:
+    """Return the root mean variance of the columns within classes; 1 for a constant block."""
+    sizes = np.bincount(labels)
+    centred = X - X.mean(axis=0)
+    total = squared_norms(centred).sum(dtype=float)
+    between = sizes @ squared_norms(group_means(centred, labels, len(sizes)))
+    # Classes of one sample have no variance of their own.
+    return float(np.sqrt(max(total - between, 0.01 * total) / X.size)) or 1.0
+
+
+def discriminant_parts(
+    blocks: Blocks,
+    labels: Ints,
+    plain: list[Floats],
+    rng: np.random.Generator,
+    tick: Callable[[], None],
+) -> list[Part]:
+    """Return each block's part. `plain` holds a P for each, whose directions fill up the rank."""
+    widths = [X.shape[1] for X in blocks]
+    if min(sum(widths), len(labels)) > _LARGEST_SYSTEM:
+        rows = thin(labels, _LARGEST_SYSTEM, rng)
+        blocks, labels = take_rows(blocks, rows), labels[rows]
+    spreads = [spread_within(X, labels) for X in blocks]
+    residuals = np.hstack(blocks)
+    residuals /= np.repeat(spreads, widths).astype(residuals.dtype)
+    means = group_means(residuals, labels, labels.max() + 1)
+    residuals -= means[labels]
+    means -= means.mean(axis=0)
+    count, columns = residuals.shape
+    ridge = shrinkage(columns, count)
+    coefficients = _solve(residuals, means.T, ridge, tick)
+    # Other directions matter where classes bend, but only many samples can tell which.
+    freedom = 1 / (1 + _SAMPLES_PER_FREE_COLUMN * columns / count)
+
+    parts = []
+    for end, width, spread, other in zip(np.cumsum(widths), widths, spreads, plain, strict=True):
+        tick()
+        own = slice(end - width, end)
+        P, shifts = _factor(means[:, own], coefficients[own], len(other))
+        sizes = [_mean_square(residuals[:, own], each, ridge) for each in (P, other)]
+        filled = np.vstack([P, other * (freedom * np.sqrt((sizes[0] or 1) / sizes[1]))])
+        strongest = np.linalg.eigh(filled @ filled.T)[1][:, ::-1][:, : len(other)]
+        parts.append(Part(strongest.T @ filled / spread, shifts * spread))
+    return parts
+
+
+def _solve(residuals: Floats, targets: Floats, ridge: float, tick: Callable[[], None]) -> Floats:
+    """Return (covariance + ridge·I)⁻¹·targets, by a system as small as the rows or the columns."""
+    count, columns = residuals.shape
+    tall = residuals if count >= columns else residuals.T
+    system = np.eye(tall.shape[1]) * (ridge * count)
+    for rows in row_chunks(*tall.shape):
+        tick()
+        system += tall[rows].T @ tall[rows]
+    tick()
+    if count >= columns:
+        return np.linalg.solve(system, targets) * count
+    explained = np.linalg.solve(system, residuals @ targets).astype(residuals.dtype)
+    return (targets - residuals.T @ explained).astype(float) / ridge
+
+
+def _factor(means: Floats, coefficients: Floats, rank: int) -> tuple[Floats, Floats]:
+    """Return P and the least shifts for which PᵀP·(mean + shift) gives the coefficients."""
+    scores = means @ coefficients
+    values, vectors = np.linalg.eigh((scores + scores.T) / 2)
+    strongest = np.argsort(-np.abs(values))[: min(rank, len(means) - 1)]
+    values, vectors = np.abs(values[strongest]), vectors[:, strongest]
+    roots = np.sqrt(np.maximum(values, 0.02 * values.mean() + 1e-12))
+    P = (coefficients @ vectors / roots).T
+    return P, (vectors * roots - means @ P.T) @ np.linalg.pinv(P.T, 1e-3)
+
+
+def _mean_square(residuals: Floats, P: Floats, ridge: float) -> float:
+    """Return the mean shrunk variance along the rows of P."""
+    projected = residuals @ P.T.astype(residuals.dtype)
+    return float(np.square(projected).mean() + ridge * squared_norms(P).mean())
