@@ -120,7 +120,7 @@ class WordBlock(FeatureBlock):
     def measure(self, scene: Scene) -> Floats:
         shares = scene.shared(self.describe).shares
         counts = np.bincount(scene.shared(self._nearest), shares, self.width)
-        return counts if counts.any() else np.full(self.width, 1 / self.width)
+        return counts.astype(float) if counts.any() else np.full(self.width, 1 / self.width)
 
     def respond(self, scene: Scene, weights: Floats) -> Floats:
         pieces = scene.shared(self.describe)

@@ -108,7 +108,7 @@ class Contrast(CountingBlock):
     title = "Local contrast"
     description = "How often spots on the foliage are darker, browner or yellower than around them."
     x_label = "Fine to coarse; darker to lighter spots within each"
-    version = 2
+    version = 3
     focus = "foliage"
     _shrinks = (1, 2, 4)
     _kinds = 90
@@ -125,9 +125,9 @@ class Patterns(CountingBlock):
     title = "Fine texture"
     description = "How much foliage is flat, edged, speckled or rough (local binary patterns)."
     x_label = "Fine to coarse; lightness, redness and yellowness within each"
-    version = 2
+    version = 3
     focus = "foliage"
-    _maps = tuple(product((1, 2, 4, 8), range(3)))
+    _maps = tuple(product((2, 4, 8), range(3)))
     _classes = 10
     width = len(_maps) * _classes
 
@@ -142,7 +142,7 @@ class Gabor(CountingBlock):
     title = "Stripes"
     description = "How strong and how straight veins, ridges and streaks are (a Gabor bank)."
     x_label = "Fine to coarse; blotchy to straight and weak to strong within each"
-    version = 2
+    version = 3
     focus = "foliage"
     _shrinks = (2, 4, 8)
     _strengths, _alignments = 10, 3
@@ -208,6 +208,7 @@ class FoliageProfile(ProfileBlock):
     name = "foliage"
     title = "Foliage look"
     description = "How colour, spots, roughness and veins go together on the leaves in the middle."
+    version = 2
     focus = "foliage"
 
 
@@ -215,6 +216,7 @@ class LesionProfile(ProfileBlock):
     name = "lesions"
     title = "Lesion look"
     description = "How colour, spots and edges go together where the leaves are least green."
+    version = 2
     focus = "lesions"
 
 

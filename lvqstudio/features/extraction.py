@@ -54,7 +54,7 @@ def extract(
     problems = {}
     with (
         closing(FeatureCache()) as cache,
-        closing(map_on_all_cores(_Measurer(recipe, cache), paths)) as outcomes,  # type: ignore[type-var]
+        closing(map_on_all_cores(_Measurer(recipe, cache), paths)) as outcomes,
     ):
         for position, outcome in enumerate(outcomes):
             if isinstance(outcome, str):

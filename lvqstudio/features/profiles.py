@@ -18,7 +18,9 @@ class Profile:
         self._shares = shares
         mean = np.tensordot(shares, traits)
         self._centred = traits - mean
-        covariance = np.tensordot(self._centred * shares[..., None], self._centred, [(0, 1)] * 2)
+        covariance = np.tensordot(
+            self._centred * shares[..., None], self._centred, ((0, 1), (0, 1))
+        )
         variances, self._axes = np.linalg.eigh(covariance.astype(float))
         self._variances = variances + _LEAST_VARIANCE
         self._pairs = np.triu_indices(len(mean))

@@ -70,9 +70,10 @@ class Scene:
         columns = places[:, 0].astype(int).clip(0, width - 1)
         dots = np.bincount(rows * width + columns, values, height * width).astype(np.float32)
         softness = max(self.shape) / 75
-        return cv2.GaussianBlur(
+        soft = cv2.GaussianBlur(
             dots.reshape(self.shape), (0, 0), softness, borderType=cv2.BORDER_REFLECT
         )
+        return np.asarray(soft, np.float32)
 
     def cut(self, x: float, y: float, side: float) -> Pixels:
         """Return the square around a place. Past the photo's edge its last pixels repeat."""

@@ -11,7 +11,7 @@ from lvqstudio.features.texture import COLOUR_UNIT, blurred, lab
 _DETAIL_UNIT = np.array([2, 0.8, 1.2], np.float32)
 """In L, a and b: detail counts in proportion below this and by its logarithm above."""
 _REACH = 20
-_LESION_GAP = np.asarray(cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7)), np.uint8)
+_LESION_GAP = (np.hypot(*np.mgrid[-3:4, -3:4]) < 3.5).astype(np.uint8)
 _CENTRE_SPREAD = 0.3
 _REDNESS = 1
 

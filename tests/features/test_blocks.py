@@ -57,10 +57,8 @@ def test_turning_or_mirroring_leaves_the_default_features_alone(change):
 
 
 def test_an_enlarged_photo_is_far_nearer_to_itself_than_to_another_leaf(tmp_path):
-    paths = [*write_leaves(tmp_path, 2), tmp_path / "large.jpg"]
-    Image.fromarray(leaf()).resize((2000, 2000), Image.Resampling.BICUBIC).save(
-        paths[2], quality=95
-    )
+    paths = [*write_leaves(tmp_path, 2, 256), tmp_path / "large.jpg"]
+    Image.open(paths[0]).resize((2000, 2000), Image.Resampling.BICUBIC).save(paths[2], quality=95)
     recipe = PhotoRecipe(DEFAULT_BLOCKS)
     values = extract(paths, recipe).values
     for name, columns in recipe.slices().items():
