@@ -267,7 +267,7 @@ class Deep(FeatureBlock):
 
         patches = scene.shared(tokens)[1]
         unusual = np.square(patches - self.measure(scene)[TOKEN_WIDTH:]).mean(axis=2)
-        return scene.spread(unusual * scene.shares(unusual.shape))
+        return scene.spread((unusual - unusual.min()) * scene.shares(unusual.shape))
 
 
 def _side_by_side(maps: list[Ints], count: int) -> list[Ints]:
