@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Literal
 
 from lvqstudio.common.arrays import Floats
 from lvqstudio.common.errors import InputError
+from lvqstudio.common.records import to_record
 
 Pullback = Callable[[Floats], tuple[Floats, Floats | None]]
 """Maps weights (n, p) to the gradients of Σ weights·d for the prototypes and for the metric."""
@@ -57,7 +58,7 @@ class Dissimilarity:
 
     def to_parts(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return what a model file records, and no arrays."""
-        return {"name": self.name, **vars(self)}, {}
+        return {"name": self.name, **to_record(vars(self), {})}, {}
 
     @staticmethod
     def from_parts(record: dict[str, Any], arrays: dict[str, Any]) -> "Dissimilarity":

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Integral
 from typing import get_args
 
 import numpy as np
@@ -98,8 +99,8 @@ class LearnedMatrix(_LearnedMetric):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.rank is not None and self.rank < 1:
-            raise InputError("rank must be at least 1.")
+        if self.rank is not None and not (isinstance(self.rank, Integral) and self.rank >= 1):
+            raise InputError("rank must be a whole number of at least 1.")
 
     def metric_shape(self, width: int) -> tuple[int, ...]:
         return (min(self.rank or width, width), width)

@@ -25,7 +25,7 @@ def read_inputs(inputs: Inputs, recipe: Recipe) -> Dataset:
     items = inputs if hasattr(inputs, "shape") else list(inputs)
     if np.ndim(items) == 1 and all(isinstance(item, str | PathLike) for item in items):  # type: ignore[arg-type]
         return _read_files([Path(item) for item in items], recipe)
-    return _table(items, recipe.columns)
+    return _table(items, recipe.layout or recipe.columns)
 
 
 def _read_files(paths: list[Path], recipe: Recipe) -> Dataset:

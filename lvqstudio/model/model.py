@@ -118,11 +118,14 @@ class Model:
         """Write a `.lvq` file."""
         _FORMAT.write(Path(path), self)
 
+    def split(self, samples: Samples) -> list[Floats]:
+        """Return each block's columns, in the units of the data."""
+        columns = self.recipe.names_for(samples.columns)
+        return split_blocks(samples.values, columns, self.recipe.blocks, samples.dataset.names)
+
     def scale(self, samples: Samples, dtype: type = np.float64) -> list[Floats]:
         """Return the samples as the network reads them."""
-        raw = split_blocks(
-            samples.values, samples.columns, self.recipe.blocks, samples.dataset.names
-        )
+        raw = self.split(samples)
         return [scaler.apply(X, dtype) for scaler, X in zip(self.scalers, raw, strict=True)]
 
     def answer(self, blocks: Blocks, progress: Progress = no_progress) -> Answers:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from lvqstudio.common.errors import InputError
 from lvqstudio.dissimilarities import Dissimilarity
@@ -28,6 +28,8 @@ class BlockRecipe:
     def __post_init__(self) -> None:
         if not self.columns:
             raise InputError(f"The block {self.name!r} has no columns.")
+        if self.scaling not in get_args(Scaling):
+            raise InputError(f"scaling must be one of {', '.join(get_args(Scaling))}.")
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Recipe:
     """If given, samples chosen under the trained dissimilarity replace the learned prototypes."""
     correct_for: str | None = None
     """A group, such as the farm or the camera, whose differences the metric ignores."""
+    layout: tuple[str, ...] = ()
+    """The columns of a bare row of numbers, in order, if those are not just `columns`."""
 
     def __post_init__(self) -> None:
         if not self.blocks:
@@ -63,11 +67,20 @@ class Recipe:
         titled = BLOCKS if self.photos else {}
         return [titled[b.name].title if b.name in titled else b.name for b in self.blocks]
 
+    def names_for(self, columns: tuple[str, ...]) -> tuple[str, ...]:
+        """Return a table's column names; a model that learned none reads columns by position."""
+        return self.layout if self.layout == unnamed_columns(len(columns)) else columns
+
     def feature_block(self, position: int) -> FeatureBlock | None:
         """Return the photo features that a block reads, if it reads exactly one set of them."""
         columns = self.blocks[position].columns
         name = columns[0].rpartition(".")[0]
         return BLOCKS[name] if self.photos and columns == photo_columns([name]) else None
+
+
+def unnamed_columns(count: int) -> tuple[str, ...]:
+    """Return what stands for the names of an array's columns."""
+    return tuple(f"column {at + 1}" for at in range(count))
 
 
 def photo_columns(blocks: Sequence[str]) -> tuple[str, ...]:

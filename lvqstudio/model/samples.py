@@ -74,13 +74,14 @@ class Samples:
     @cached_property
     def keys(self) -> Ints:
         """A 64-bit hash of each sample's values, which tells nothing of where it came from."""
-        factors = np.random.default_rng(0).integers(1 << 63, size=len(self.columns), dtype="u8")
-        return np.concatenate(
-            [
-                self.values[rows].astype("f4").view("u4") @ (2 * factors + 1)
-                for rows in row_chunks(*self.values.shape)
-            ]
-        )
+        return row_keys(self.values)
+
+
+def row_keys(values: Floats) -> Ints:
+    """Return a 64-bit hash of each row."""
+    factors = 2 * np.random.default_rng(0).integers(1 << 63, size=values.shape[1], dtype="u8") + 1
+    parts = (values[rows].astype("f4").view("u4") for rows in row_chunks(*values.shape))
+    return np.concatenate([np.einsum("ij,j->i", part, factors) for part in parts])
 
 
 def class_numbers(labels: Sequence[str], classes: Sequence[str]) -> Ints:
