@@ -5,7 +5,15 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import (
+    QEvent,
+    QMessageLogContext,
+    QObject,
+    Qt,
+    QtMsgType,
+    qInstallMessageHandler,
+)
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from lvqstudio.common.log import log_error
@@ -28,6 +36,8 @@ def run_window(path: Path | None = None, lesson: str | Path | None = None) -> in
     apply_style(app, preferences.look())
     window = MainWindow()
     sys.excepthook = ErrorReporter(window)
+    if sys.platform == "darwin":
+        app.installEventFilter(_DocumentOpener(window))
     window.show()
     if path is not None:
         window.opener.open([path])
@@ -52,6 +62,19 @@ def _start_qt() -> QApplication:
     app.setApplicationName("LVQ Studio")
     app.setDesktopFileName("lvqstudio")
     return app
+
+
+class _DocumentOpener(QObject):
+    """macOS hands over a double-clicked file as an event, not as an argument."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._opener = window.opener
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._opener.open([Path(event.file())])
+        return isinstance(event, QFileOpenEvent)
 
 
 class ErrorReporter:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
 from lvqstudio.gui import preferences
 from lvqstudio.gui.exporting import save_model
+from lvqstudio.gui.manual import Manual, show_about
 from lvqstudio.gui.rail import STOPS
 
 if TYPE_CHECKING:
@@ -87,7 +88,10 @@ def _table(window: MainWindow) -> dict[str, list[_Entry | None]]:
             _Entry("look-dark", "&Dark", partial(window.set_look, "dark")),
         ],
         "&Help": [
+            _Entry("manual", "&Manual", lambda: Manual(window).show(), "F1"),
             _Entry("demo", "Try the &demo", opener.open_demo),
+            None,
+            _Entry("about", "&About LVQ Studio", partial(show_about, window)),
         ],
     }
 

@@ -91,9 +91,9 @@ def test_a_class_that_looks_like_a_formula_stays_text(lvq, tmp_path):
 
 
 def test_the_demo_runs_with_no_screen_and_says_that_it_is_synthetic(lvq, tmp_path):
-    assert "synthetic" in lvq("demo", "-o", tmp_path / "demo", "--preset", "paper-hsv").out
+    assert "synthetic" in lvq("demo", "-o", tmp_path / "demo", "--epochs", 20).out
     model = load_model(tmp_path / "demo" / "synthetic-leaves.lvq")
-    assert 0.55 < model.scores["balanced_accuracy"] < 0.95
+    assert 0.75 < model.scores["balanced_accuracy"] < 0.99
 
 
 @pytest.mark.parametrize(
