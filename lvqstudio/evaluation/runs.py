@@ -11,6 +11,8 @@ from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.common.threads import run_together
 from lvqstudio.data.dataset import Finding
 from lvqstudio.evaluation.folds import Plan, divide
+from lvqstudio.evaluation.separate import SeparateTest
+from lvqstudio.evaluation.sites import SiteTest
 from lvqstudio.evaluation.validation import Validation, fold_jobs, gather_folds, try_model
 from lvqstudio.model.doubt import AnswerCurve
 from lvqstudio.model.fitting import Training, require_two_classes
@@ -35,6 +37,8 @@ class Run:
     prototype_names: tuple[str, ...] = ()
     """The sample that each prototype is, or is nearest to."""
     name: str = ""
+    site_test: SiteTest | None = None
+    separate_test: SeparateTest | None = None
 
     @property
     def cautions(self) -> tuple[Finding, ...]:
@@ -47,6 +51,8 @@ def affects_score(finding: Finding) -> bool:
     return finding.code.endswith("-shortcut") or finding.code in {
         "untested-class",
         "seen-in-training",
+        "unknown-site",
+        "left-out",
     }
 
 

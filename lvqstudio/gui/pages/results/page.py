@@ -1,0 +1,7 @@
+"""The Results page."""
+
+from lvqstudio.gui.pages.base import Page
+
+
+class ResultsPage(Page):
+    needs = "model"
