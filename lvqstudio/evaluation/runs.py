@@ -1,6 +1,7 @@
 """The one way from samples to a model: validate, refit, and set the thresholds."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +11,7 @@ from lvqstudio.common.arrays import Ints
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.common.threads import run_together
 from lvqstudio.data.dataset import Finding
-from lvqstudio.evaluation.folds import Plan, divide
+from lvqstudio.evaluation.folds import Division, Plan, divide
 from lvqstudio.evaluation.separate import SeparateTest
 from lvqstudio.evaluation.sites import SiteTest
 from lvqstudio.evaluation.validation import Validation, fold_jobs, gather_folds, try_model
@@ -39,6 +40,8 @@ class Run:
     name: str = ""
     site_test: SiteTest | None = None
     separate_test: SeparateTest | None = None
+    origin: Recipe | None = None
+    """The study's recipe, where the model's own was derived from it."""
 
     @property
     def cautions(self) -> tuple[Finding, ...]:
@@ -53,6 +56,7 @@ def affects_score(finding: Finding) -> bool:
         "seen-in-training",
         "unknown-site",
         "left-out",
+        "hand-picked",
     }
 
 
@@ -62,23 +66,27 @@ def build(
     plan: Plan,
     findings: tuple[Finding, ...] = (),
     progress: Progress = no_progress,
+    *,
+    fit: Callable[[Progress], Model] | None = None,
+    held_back: Division | None = None,
 ) -> Run:
     """Cross-validate, refit on all labelled samples, and set thresholds from held-out answers.
 
-    Where the data has its own test split, the model is fitted without it.
+    Where the data has its own test split, the model is fitted without it. `fit` makes the final
+    model in the recipe's place, and `held_back` replaces the plan's folds.
     """
     samples = samples.labelled()
     require_two_classes(samples.classes)
-    division = divide(samples, plan, recipe.training.seed)
+    division = held_back or divide(samples, plan, recipe.training.seed)
     jobs: list[Any] = fold_jobs(samples, recipe, division)
     learned: Ints = np.arange(len(samples))
-    if division.is_test_split:
+    if division.is_test_split and not held_back:
         ((_, learned, held_out),) = division.parts()
-        model = Training.of(samples, recipe, learned).run(progress)
+        model = (fit or Training.of(samples, recipe, learned).run)(progress)
         known = np.isin(samples.labels[held_out], samples.labels[learned])
         results = [try_model(model, samples, held_out[known], samples.classes)]
     else:
-        jobs.insert(0, lambda report: Training.of(samples, recipe).run(report))
+        jobs.insert(0, fit or (lambda report: Training.of(samples, recipe).run(report)))
         model, *results = run_together(jobs, "Cross-validating", progress)
     validation = gather_folds(samples, division, results)
     findings += (*validation.findings, *suspect_labels(validation))

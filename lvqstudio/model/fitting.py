@@ -42,6 +42,7 @@ class Training:
         self.blocks = self.scale(raw)
         self.costs: list[float] = []
         self.errors: list[float] = []
+        self._samples: Samples | None = None
 
     @classmethod
     def of(cls, samples: Samples, recipe: Recipe, rows: Ints | None = None) -> "Training":
@@ -49,7 +50,13 @@ class Training:
         if rows is not None:
             samples, recipe = samples.take(rows), _for_rows(recipe, rows, samples)
         raw = split_blocks(samples.values, samples.columns, recipe.blocks, samples.dataset.names)
-        return cls(raw, samples.labels, samples.classes, recipe)
+        training = cls(raw, samples.labels, samples.classes, recipe)
+        training._samples = samples if recipe.start else None
+        return training
+
+    def start_at(self, rows: Ints) -> Start:
+        """Return the start whose prototypes are these samples."""
+        return Start(tuple(take_rows(self.blocks, rows)), self.labels[rows])
 
     def scale(self, raw: Blocks) -> list[Floats]:
         """Return any samples, such as held-out ones, in the units of the training data."""
@@ -60,6 +67,11 @@ class Training:
     ) -> Iterator[Snapshot]:
         """Train, yielding the state after each epoch. `progress` can stop it before the first."""
         recipe = self.recipe
+        if start is None and recipe.start is not None:
+            assert self._samples is not None, "Only Training.of can follow Recipe.start."
+            first = Training.of(self._samples, recipe.start).run(progress)
+            assert first.selected_rows is not None, "Recipe.start needs a selection."
+            start = self.start_at(first.selected_rows)
         for shot in train(
             self.blocks, self.labels, recipe.dissimilarities, recipe.training, start, progress
         ):
@@ -125,8 +137,10 @@ def _for_rows(recipe: Recipe, rows: Ints, samples: Samples) -> Recipe:
             tuple(np.flatnonzero(np.isin(rows, named)).tolist())
             for named in (selection.pinned, selection.banned)
         )
-        selection = replace(selection, pinned=pinned, banned=banned)
-    return replace(recipe, training=training, selection=selection)
+        count = selection.count and min(selection.count, len(rows) - len(banned))
+        selection = replace(selection, pinned=pinned, banned=banned, count=count)
+    start = recipe.start and _for_rows(recipe.start, rows, samples)
+    return replace(recipe, training=training, selection=selection, start=start)
 
 
 def require_two_classes(classes: Sequence[str]) -> None:

@@ -43,6 +43,8 @@ class Recipe:
     photos: PhotoRecipe | None = None
     selection: SelectionSettings | None = None
     """If given, samples chosen under the trained dissimilarity replace the learned prototypes."""
+    start: "Recipe | None" = None
+    """If given, the prototypes start as the samples that this other recipe selects."""
     correct_for: str | None = None
     """A group, such as the farm or the camera, whose differences the metric ignores."""
     layout: tuple[str, ...] = ()

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QMouseEvent
 
 from lvqstudio.common.arrays import Floats
 from lvqstudio.plots import theme
-from lvqstudio.plots.axes import Range, draw_axes, nearest, span, ticks
+from lvqstudio.plots.axes import Range, Ticks, draw_axes, nearest, span, ticks
 from lvqstudio.plots.canvas import Canvas, Key
 from lvqstudio.plots.figure import Figure, Table
 from lvqstudio.plots.text import short_number
@@ -115,13 +115,12 @@ class Curves(Figure):
         levels = [line.y for line in self._references if line.y is not None]
         x_range = span(self._x_range, pad=0) if self._x_range else span(x, uprights, pad=0.02)
         y_range = span(self._y_range, pad=0) if self._y_range else span(y, levels)
-        whole = bool(np.all(x == np.round(x))) and not self._percent[0] and x_range[1] > 1.5
         axes = draw_axes(
             canvas,
             area,
             x_range,
             y_range,
-            lambda count: ticks(x_range, count, percent=self._percent[0], whole=whole),
+            lambda count: self._x_ticks(x, x_range, count),
             y_percent=self._percent[1],
         )
         canvas.painter.setClipRect(axes.area.adjusted(-5, -5, 5, 5))
@@ -145,6 +144,10 @@ class Curves(Figure):
                         canvas.painter.drawEllipse(QPointF(*point), radius + 0.5, radius + 0.5)
                     else:
                         canvas.marker(line.class_index, QPointF(*point), radius)
+
+    def _x_ticks(self, x: Floats, x_range: Range, count: float) -> Ticks:
+        whole = bool(np.all(x == np.round(x))) and not self._percent[0] and x_range[1] > 1.5
+        return ticks(x_range, count, percent=self._percent[0], whole=whole)
 
     def _point_at(self, position: QPointF) -> tuple[int, int] | None:
         if self.is_empty or not self._pixels:

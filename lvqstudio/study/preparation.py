@@ -37,7 +37,7 @@ class Prepared:
         """Say what has changed since a run was made, if anything."""
         if run.data_key != self.data_key:
             return "the data has changed"
-        recipe = replace(run.model.recipe, selection=study.recipe.selection)
+        recipe = replace(run.origin or run.model.recipe, selection=study.recipe.selection)
         return (
             "the settings have changed"
             if (recipe, run.plan) != (study.recipe, study.plan)
