@@ -90,20 +90,25 @@ def fold_jobs(
         model = Training.of(samples, recipe, learned).run(progress)
         return try_model(model, samples, held_out, samples.classes, repeat)
 
+    return [partial(job, *part) for part in testable_parts(samples, division)]
+
+
+def testable_parts(samples: Samples, division: Division) -> list[tuple[int, Ints, Ints]]:
+    """Return the repeat, the training rows and the held-out rows of a class that was learned."""
     labels = samples.labels
-    jobs = [
-        partial(job, repeat, learned, testable)
+    parts = [
+        (repeat, learned, testable)
         for repeat, learned, held_out in division.parts()
         if len(np.unique(labels[learned])) > 1
         and len(testable := held_out[np.isin(labels[held_out], labels[learned])])
     ]
-    if not jobs:
+    if not parts:
         apart = f"{division.group}s" if division.group else "samples that are not copies"
         raise InputError(
             f"Nothing can be tested by {division.description}: each class needs at least two "
             f"different {apart}, one to learn from and one to hold out."
         )
-    return list(jobs)
+    return parts
 
 
 def try_model(
