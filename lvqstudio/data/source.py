@@ -42,3 +42,8 @@ class Preview:
     """Rows of the label sheet that name no photo, or several."""
     problem: str | None = None
     """Why the source cannot be loaded with these picks."""
+
+    @property
+    def needs_a_choice(self) -> bool:
+        """Whether reading stopped before the class column, so that other picks may help."""
+        return bool(self.problem and self.columns and self.label_column is None)

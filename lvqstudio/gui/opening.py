@@ -6,20 +6,20 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress
-from lvqstudio.data.loading import Source, is_table
+from lvqstudio.data.loading import Source, is_table, preview
 from lvqstudio.gui import preferences
 from lvqstudio.gui.exporting import MODEL_FILTER
 from lvqstudio.gui.projects import PROJECT_FILTER, Projects
 from lvqstudio.gui.session import Session
+from lvqstudio.gui.source_dialog import TABLE_FILTER, SourceDialog, choose_labels
 from lvqstudio.gui.widgets import dialogs
 from lvqstudio.gui.widgets.thumbnails import thumbnails
 from lvqstudio.lessons import LESSON_SUFFIX
 from lvqstudio.model.model import MODEL_SUFFIX, Model, load_model
 from lvqstudio.study.project import PROJECT_SUFFIX, open_project
 from lvqstudio.study.study import Study
-
-TABLE_FILTER = "Tables (*.csv *.tsv *.xlsx);;All files (*)"
 
 
 class Opener(QObject):
@@ -28,8 +28,6 @@ class Opener(QObject):
     def __init__(self, session: Session, projects: Projects, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._projects, self._window = session, projects, window
-        self.source: Source | None = None
-        """What is being opened, or could not be, so that the user can say how to read it."""
 
     def ask_for_photos(self) -> None:
         if folder := dialogs.choose_folder(self._window, "Open a folder of photos"):
@@ -50,7 +48,6 @@ class Opener(QObject):
         first, suffix = paths[0], "" if paths[0].is_dir() else paths[0].suffix.lower()
         sheets = [path for path in paths if is_table(path)]
         if suffix == MODEL_SUFFIX:
-            self.source = None
             self._session.loading.start(
                 lambda _: load_model(first), lambda model: self._model_opened(model, first)
             )
@@ -64,7 +61,17 @@ class Opener(QObject):
             self.open_source(Source(tuple(paths)))
 
     def open_source(self, source: Source) -> None:
-        self._load(lambda progress: Study.open(source, progress), source)
+        """Open data, asking for the worksheet or the columns where they are not clear."""
+
+        def work(progress: Progress) -> Study | None:
+            try:
+                return Study.open(source, progress)
+            except InputError:
+                if preview(source, progress).needs_a_choice:
+                    return None
+                raise
+
+        self._load(work, source)
 
     def open_demo(self) -> None:
         def work(progress: Progress) -> Study:
@@ -80,7 +87,7 @@ class Opener(QObject):
 
     def _load(
         self,
-        work: Callable[[Progress], Study],
+        work: Callable[[Progress], Study | None],
         source: Source | None = None,
         project: Path | None = None,
     ) -> None:
@@ -92,12 +99,18 @@ class Opener(QObject):
             if origin := self._projects.path or (source and source.paths and source.paths[0]):
                 preferences.remember(origin)
             self._session.page_requested.emit("data")
+            codes = {finding.code for finding in study.loaded.findings}
+            if source and "unused-sheet" in codes and not study.classes:
+                choose_labels(self._window, self._session)
 
-        self.source = source
-        # Asking only once the data has loaded keeps the old work if the new cannot be read.
-        self._session.loading.start(
-            work, lambda study: self._projects.when_safe(lambda: begin(study))
-        )
+        def loaded(study: Study | None) -> None:
+            if study:
+                # Asking only now keeps the old work if the new data cannot be read.
+                self._projects.when_safe(lambda: begin(study))
+            elif source:
+                SourceDialog(self._window, source, self.open_source).open()
+
+        self._session.loading.start(work, loaded)
 
     def _model_opened(self, model: Model, path: Path) -> None:
         preferences.remember(path)

@@ -109,6 +109,19 @@ class Session(QObject):
         self.history.change(study, description)
         self._moved_from(before)
 
+    def change_slowly(self, work: Callable[[Study, Progress], Study], description: str) -> None:
+        """Make a change that takes time. It starts again if the study changes meanwhile."""
+        history, study = self.history, self.study
+        assert study is not None
+
+        def done(changed: Study) -> None:
+            if self.study is study:
+                self.change(changed, description)
+            elif self.history is history:
+                self.change_slowly(work, description)
+
+        self.loading.start(lambda progress: work(study, progress), done)
+
     def undo(self) -> None:
         self._step(History.undo)
 

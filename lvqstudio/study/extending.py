@@ -10,10 +10,13 @@ from pathlib import Path
 
 from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
-from lvqstudio.data.dataset import UNLABELLED, PhotoSet
+from lvqstudio.data.dataset import UNLABELLED, PhotoSet, Table
 from lvqstudio.data.loading import Source, list_photos, load
 from lvqstudio.data.spelling import class_key, made_unique, printable
+from lvqstudio.model.presets import preset_recipe
+from lvqstudio.study.edits import Edits
 from lvqstudio.study.locating import MISSING, REPLACED
+from lvqstudio.study.picks import Picks
 from lvqstudio.study.study import Study
 
 ByPhoto = dict[Path, str]
@@ -53,7 +56,9 @@ def add_photos(
 
 
 def read_again(study: Study, source: Source, progress: Progress = no_progress) -> Study:
-    """Return the study with its photos labelled by another sheet, worksheet or column."""
+    """Return the study with its samples read from another sheet, worksheet or column."""
+    if isinstance(study.loaded, Table):
+        return _table_again(study, source, progress)
     old, fresh = _photos_of(study), _load(source, progress)
     labels = dict(zip(fresh.paths, fresh.labels, strict=True))
     if source.labels != study.source.labels:
@@ -63,6 +68,29 @@ def read_again(study: Study, source: Source, progress: Progress = no_progress) -
             if not labels.get(path) and (study.source.labels or class_key(label) in classes):
                 labels[path] = label
     return _merged(study, source, fresh, labels)
+
+
+def _table_again(study: Study, source: Source, progress: Progress) -> Study:
+    old, table = study.loaded, load(source, progress)
+    assert isinstance(old, Table) and isinstance(table, Table)
+    recipe = study.recipe
+    if table.columns != old.columns:
+        recipe = replace(recipe, blocks=preset_recipe(recipe.preset, table).blocks)
+    if recipe.correct_for not in table.groups:
+        recipe = replace(recipe, correct_for=None)
+    if study.plan.group_by in old.groups.keys() - table.groups.keys():
+        study = replace(study, plan=replace(study.plan, group_by=None))
+    shared = next((name for name in old.columns if name in table.columns), "")
+    if not (shared and old.names == table.names and _column(old, shared) == _column(table, shared)):
+        # These are other rows under the same numbers.
+        study = replace(study, edits=Edits(), picks=Picks(settings=study.picks.settings))
+    elif table.label_column != old.label_column:
+        study = replace(study, edits=Edits(excluded=study.edits.excluded))
+    return replace(study, source=source, loaded=table, recipe=recipe)
+
+
+def _column(table: Table, name: str) -> bytes:
+    return table.values[:, table.columns.index(name)].tobytes()
 
 
 def _photos_of(study: Study) -> PhotoSet:
