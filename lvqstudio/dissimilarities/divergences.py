@@ -8,7 +8,7 @@ import numpy as np
 from lvqstudio.common.arrays import Floats
 from lvqstudio.common.errors import InputError
 from lvqstudio.dissimilarities.base import Dissimilarity, Pullback
-from lvqstudio.dissimilarities.geometric import euclidean, pull_on_rows
+from lvqstudio.dissimilarities.geometric import euclidean, inner_products, pull_on_rows
 
 LARGEST_GAMMA = 4.0
 """Beyond this, powers of small shares vanish in single precision."""
@@ -70,7 +70,7 @@ class GammaDivergence(_OnHistograms):
             return _kullback_leibler(X[:, :-1], X[:, -1:], W)
         powers = W**self.gamma
         masses = np.einsum("ij,ij->i", powers, W)
-        overlaps = np.maximum(X @ powers.T, 1e-30)
+        overlaps = np.maximum(inner_products(X, powers), 1e-30)
         d = np.log(masses) / (self.gamma + 1) - np.log(overlaps) / self.gamma
 
         def pullback(weights: Floats) -> tuple[Floats, None]:
@@ -86,7 +86,7 @@ def _kullback_leibler(X: Floats, negative_entropy: Floats, W: Floats) -> tuple[F
     def pullback(weights: Floats) -> tuple[Floats, None]:
         return weights.sum(axis=0)[:, None] / totals - weights.T @ X / W, None
 
-    return np.maximum(negative_entropy - X @ np.log(W / totals).T, 0), pullback
+    return np.maximum(negative_entropy - inner_products(X, np.log(W / totals)), 0), pullback
 
 
 @dataclass(frozen=True)

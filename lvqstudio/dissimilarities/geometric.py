@@ -17,25 +17,28 @@ def squared_norms(rows: Floats) -> Floats:
     return np.einsum("ij,ij->i", rows, rows)
 
 
+def inner_products(X: Floats, W: Floats) -> Floats:
+    """Return XWᵀ stored column by column: numpy is quick only along the long side of an array."""
+    return (W @ X.T).T
+
+
 def euclidean(Z: Floats, V: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
     """Return ‖z − v‖ for all pairs, and a map from weights on them to weights on ‖z − v‖²/2."""
-    precision = np.finfo(Z.dtype)
-    squared = Z @ (-2 * V).T
-    squared += squared_norms(Z)[:, None]
+    d = inner_products(Z, -2 * V)
+    d += squared_norms(Z)[:, None]
     # Taking off the size of the rounding error leaves equal points at exactly zero.
-    squared += squared_norms(V) * (1 - 16 * precision.eps)
-    d = np.sqrt(np.maximum(squared, 0, out=squared))
-
-    def on_squares(weights: Floats) -> Floats:
-        return weights * d / (squared + precision.tiny)
-
-    return d, on_squares
+    d += squared_norms(V) * (1 - 16 * np.finfo(d.dtype).eps)
+    touching = d <= 0 if d.min(initial=1) <= 0 else None
+    if touching is not None:
+        d[touching] = 0
+    np.sqrt(d, out=d)
+    return d, lambda weights: weights / (d if touching is None else np.where(touching, np.inf, d))
 
 
 def pull_on_rows(weights: Floats, rows: Floats, others: Floats) -> Floats:
     """Return the gradient of Σ weights·‖row − other‖²/2 for the rows."""
-    gradient = weights @ -others
-    gradient += (weights @ np.ones(len(others), weights.dtype))[:, None] * rows
+    gradient = rows * (weights @ np.ones(len(others), weights.dtype))[:, None]
+    gradient -= np.matmul(weights, others, out=np.empty_like(gradient))
     return gradient
 
 
@@ -107,7 +110,7 @@ class LearnedMatrix(_LearnedMetric):
 
     def embed(self, X: Floats, metric: Floats | None) -> Floats:
         assert metric is not None
-        return X @ metric.T
+        return inner_products(X, metric)
 
     def compare(self, X: Floats, W: Floats, metric: Floats | None) -> tuple[Floats, Pullback]:
         Z, V = self.embed(X, metric), self.embed(W, metric)
@@ -170,7 +173,7 @@ class Cosine(Dissimilarity):
             along = np.einsum("ij,ij->i", pull, directions)[:, None]
             return (along * directions - pull) / lengths, None
 
-        return np.maximum(1 - X @ directions.T, 0), pullback
+        return np.maximum(1 - inner_products(X, directions), 0), pullback
 
     @staticmethod
     def _lengths(rows: Floats) -> Floats:

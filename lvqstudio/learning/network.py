@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -88,18 +88,23 @@ class Network:
                 self.dissimilarities, prepared, self.prototypes, self.metrics, strict=True
             )
         ]
-        d = results[0][0][None] if len(results) == 1 else np.stack([d for d, _ in results])
-        return d, [pullback for _, pullback in results]
+        # In memory the samples run fastest, which every later step relies on for its speed.
+        parts = [np.ascontiguousarray(d.T) for d, _ in results]
+        d = parts[0][None] if len(parts) == 1 else np.stack(parts)
+        return d.mT, [pullback for _, pullback in results]
 
     def combine(self, d: Floats) -> Floats:
         """Return D, shape (n, p), from d of shape (K, n, p)."""
         if len(d) == 1:
-            return np.square(d[0] * self.omega[self.omega_owners, 0, 0])
+            D = d[0] * (
+                self.omega[0, 0, 0] if len(self.omega) == 1 else self.omega[self.labels, 0, 0]
+            )
+            return np.square(D, out=D)
         if len(self.omega) == 1:
-            mixed = (self.omega[0] @ d.reshape(len(d), -1)).reshape(d.shape)
-            return np.einsum("knp,knp->np", mixed, mixed)
+            mixed = (self.omega[0] @ d.mT.reshape(len(d), -1)).reshape(d.mT.shape)
+            return np.einsum("kpn,kpn->pn", mixed, mixed).T
         mixed = self.omega[self.labels] @ d.transpose(2, 0, 1)
-        return np.einsum("pkn,pkn->np", mixed, mixed, order="C")
+        return np.einsum("pkn,pkn->pn", mixed, mixed).T
 
     def block_distances(self, blocks: Blocks) -> Floats:
         """Return every d_k, shape (K, n, p)."""
@@ -116,7 +121,7 @@ class Network:
 
     def class_distances(self, D: Floats) -> Floats:
         """Return D to the nearest prototype of each class, shape (n, classes)."""
-        return D[:, self._members].min(axis=2)
+        return D[:, self._members].min(axis=1)
 
     def class_scores(self, D: Floats) -> Floats:
         """Return (D_other − D_c)/(D_other + D_c) for each class c; the largest is the margin."""
@@ -128,20 +133,18 @@ class Network:
 
     def winners(self, D: Floats, labels: Ints) -> Ints:
         """Return each sample's nearest prototype of its own class and of another, shape (2, n)."""
-        rows = np.arange(len(D))
-        own = self._members[labels]
-        cells = own + rows[:, None] * D.shape[1]
-        nearest_own = own[:, 0] if own.shape[1] == 1 else own[rows, D.take(cells).argmin(axis=1)]
-        others = D.copy()
-        others.put(cells, np.inf)
-        return np.array([nearest_own, others.argmin(axis=1)])
+        count, own = len(D), self._members.take(labels, axis=1)
+        cells = own * count + np.arange(count)
+        others = D.T.copy()
+        nearest_own = own[0]
+        if len(own) > 1:
+            nearest_own = self._members[_first_minimum(others.take(cells)), labels]
+        others.ravel()[cells] = np.inf
+        return np.array([nearest_own, _first_minimum(others)])
 
-    @cached_property
+    @property
     def _members(self) -> Ints:
-        """The prototypes of each class, padded with repeats to one length."""
-        counts = np.bincount(self.labels)
-        steps = np.minimum(np.arange(counts.max()), counts[:, None] - 1)
-        return np.argsort(self.labels, kind="stable")[(counts.cumsum() - counts)[:, None] + steps]
+        return _members_of(tuple(self.labels.tolist()))
 
     def typical_distances(self, blocks: Blocks, labels: Ints) -> Floats:
         """Return the root mean square of each d_k over the samples and their two winners."""
@@ -180,6 +183,21 @@ class Network:
         return replace(self, prototypes=tuple(prototypes), labels=labels, metrics=tuple(metrics))
 
 
+@lru_cache(maxsize=32)
+def _members_of(labels: tuple[int, ...]) -> Ints:
+    """Return a column for each class with its prototypes, padded with repeats to one length."""
+    counts = np.bincount(labels)
+    steps = np.minimum(np.arange(counts.max())[:, None], counts - 1)
+    return np.argsort(labels, kind="stable")[counts.cumsum() - counts + steps]
+
+
+def _first_minimum(values: Floats) -> Ints:
+    """Return `values.argmin(axis=0)`, in a fraction of its time."""
+    last = len(values) - 1
+    countdown = np.arange(last, -1, -1, np.min_scalar_type(last))[:, None]
+    return last - ((values == values.min(axis=0)) * countdown).max(axis=0)
+
+
 def _compare_block(
     dissimilarity: Dissimilarity, X: Floats, W: Floats, metrics: Floats | None, labels: Ints
 ) -> tuple[Floats, Pullback]:
@@ -188,7 +206,7 @@ def _compare_block(
 
     owners = owners_of(dissimilarity.scope, labels)
     members = {int(owner): np.flatnonzero(owners == owner) for owner in np.unique(owners)}
-    d = np.empty((len(X), len(W)), X.dtype)
+    d = np.empty((len(X), len(W)), X.dtype, order="F")
     for owner, own in members.items():
         d[:, own] = dissimilarity.compare(X, W[own], metrics[owner])[0]
 

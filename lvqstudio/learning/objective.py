@@ -1,14 +1,25 @@
 """The cost Σ L(μ) and its analytic gradient."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from threading import current_thread, main_thread
 
 import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints
+from lvqstudio.common.threads import map_on_all_cores
 from lvqstudio.learning.network import Blocks, Network, take_rows
 from lvqstudio.learning.settings import Settings
 from lvqstudio.learning.space import ParameterSpace
+
+_NO_DISTANCE = 1e-19
+_SIGNS = np.array([[1], [-1]], np.float32)
+_WORTH_TWO_CORES = 5e7
+"""Multiplications for each block, below which a second thread costs more than it saves."""
+
+# Once it has freed a block this large, glibc keeps the memory of our temporary arrays instead of
+# asking the system for it at every step, which takes a quarter of the time of a fit.
+np.empty(30 << 20, np.uint8)
 
 
 @dataclass(frozen=True)
@@ -37,16 +48,17 @@ class Point:
 def relative_distance(own: Floats, other: Floats) -> tuple[Floats, Floats]:
     """Return μ from D⁺ and D⁻, and its derivatives by each of them, shape (2, n)."""
     total = own + other
-    total = np.where(total > np.finfo(total.dtype).tiny ** 0.5, total, np.inf)
-    return (own - other) / total, np.array([other, -own]) / total * (2 / total)
+    total[total < _NO_DISTANCE] = np.inf
+    mu = (own - other) / total
+    return mu, (_SIGNS - mu) / total
 
 
 def activate(mu: Floats, settings: Settings) -> tuple[Floats, Floats]:
     """Return L(μ) and its derivative."""
     if settings.activation == "identity":
         return mu, np.ones_like(mu)
-    sigmoid = 0.5 + 0.5 * np.tanh(mu * (settings.slope / 2))
-    return sigmoid, settings.slope * sigmoid * (1 - sigmoid)
+    half = 0.5 * np.tanh(mu * (float(settings.slope) / 2))
+    return half + 0.5, float(settings.slope) * (0.25 - half * half)
 
 
 class Objective:
@@ -56,57 +68,67 @@ class Objective:
         self.space = space
         self.samples = samples
         self._settings = settings
+        self._all_parts = self._parts(samples)
+        if len(self._all_parts) == 1:
+            # Products with few columns are quickest when each column lies in one piece.
+            by_column = [np.asfortranarray(X) for X in samples.prepared]
+            self._all_parts = [replace(samples, prepared=by_column)]
 
     def __call__(self, vector: Floats, batch: Batch | None = None, slope: bool = True) -> Point:
-        batch = batch or self.samples
-        network = self.space.view(vector)
-        gradient = np.zeros_like(vector)
-        cost = errors = 0.0
-        for rows in network.chunks(batch.prepared):
-            part = batch.take(rows)
-            losses, mistakes, pulls = self._measure(network, part, len(batch.labels))
-            cost += float(np.dot(losses.astype(float), part.weights))
-            errors += mistakes
-            if slope:
-                self._accumulate(gradient, pulls)
-        cost /= len(batch.labels)
+        count = len((batch or self.samples).labels)
+        parts = self._parts(batch) if batch else self._all_parts
+        job = partial(self._measure, self.space.view(vector), count, slope)
+        # Off the main thread, other folds or the window need the other cores.
+        together = len(parts) > 1 and current_thread() is main_thread()
+        results = map_on_all_cores(job, parts) if together else map(job, parts)
+        cost, errors, gradient = next(results)
+        for more_cost, more_errors, more_gradient in results:
+            cost, errors = cost + more_cost, errors + more_errors
+            gradient += more_gradient
         if self._settings.regularisation:
             cost += self._penalise(vector, gradient)
         if slope:
             self.space.restrict(gradient, vector)
-        return Point(vector, cost, errors / len(batch.labels), gradient)
+        return Point(vector, cost, errors / count, gradient)
+
+    def _parts(self, batch: Batch) -> list[Batch]:
+        """Cut a batch by its size alone, so that the number of cores changes no rounding."""
+        rows, origin = len(batch.labels), self.space.origin
+        count = len(list(self.space.start.chunks(batch.prepared)))
+        if rows > 1 and rows * origin.size > _WORTH_TWO_CORES * len(batch.prepared):
+            count += count % 2
+        if count == 1:
+            return [batch]
+        size = -(-rows // count)
+        return [batch.take(slice(first, first + size)) for first in range(0, rows, size)]
 
     def _measure(
-        self, network: Network, batch: Batch, total: int
-    ) -> tuple[Floats, int, Iterator[Floats]]:
-        """Return L(μ), the number of mistakes and, lazily, the gradient segment by segment."""
+        self, network: Network, total: int, slope: bool, batch: Batch
+    ) -> tuple[float, int, Floats]:
+        """Return this part's share of the cost, its mistakes and its share of the gradient."""
         d, pullbacks = network.compare(batch.prepared)
         D = network.combine(d)
         winners = network.winners(D, batch.labels)
-        cells = (winners + np.arange(0, D.size, D.shape[1])).ravel()
-        mu, by_distance = relative_distance(*D.take(cells).reshape(2, -1))
+        cells = winners * len(D) + np.arange(len(D))
+        own, other = D.T.take(cells)
+        mu, by_distance = relative_distance(own, other)
         losses, by_mu = activate(mu, self._settings)
+        cost = float(np.add.reduce(losses * batch.weights, dtype=float)) / total
+        mistakes = int(np.count_nonzero(mu >= 0))
+        if not slope:
+            return cost, mistakes, np.zeros_like(self.space.origin)
 
-        def pulls() -> Iterator[Floats]:
-            on_D = (by_distance * (by_mu * batch.weights * (2 / total))).ravel()
-            won = d.reshape(len(d), -1).take(cells, axis=1)
-            on_d, on_omega = _through_omega(network, won, on_D, winners.ravel())
-            on_metrics = []
-            weights = np.zeros(D.size, D.dtype)
-            for pullback, on_block in zip(pullbacks, on_d, strict=True):
-                weights[cells] = on_block
-                on_prototypes, on_metric = pullback(weights.reshape(D.shape))
-                yield on_prototypes
-                if on_metric is not None:
-                    on_metrics.append(on_metric)
-            yield from on_metrics
-            yield on_omega * self.space.block_weights
-
-        return losses, int(np.count_nonzero(mu >= 0)), pulls()
-
-    def _accumulate(self, gradient: Floats, pulls: Iterable[Floats]) -> None:
-        for segment, pull in zip(self.space.segments, pulls, strict=True):
-            gradient[segment.span] += pull.ravel()
+        cells = cells.ravel()
+        on_D = (by_distance * (by_mu * batch.weights * (2 / total))).ravel()
+        won = d.mT.reshape(len(d), -1).take(cells, axis=1)
+        on_d, on_omega = _through_omega(network, won, on_D, winners.ravel())
+        weights = np.zeros(D.shape, D.dtype, order="F")
+        pulls = []
+        for pullback, on_block in zip(pullbacks, on_d, strict=True):
+            weights.ravel("F")[cells] = on_block
+            pulls.append(pullback(weights))
+        on_prototypes, on_metrics = zip(*pulls, strict=True)
+        return cost, mistakes, self.space.gradient(on_prototypes, on_metrics, on_omega)
 
     def _penalise(self, vector: Floats, gradient: Floats) -> float:
         """Add the gradient of −ln det(PPᵀ)/2 for each row of P, and return that penalty."""
@@ -129,6 +151,9 @@ def _through_omega(
     network: Network, d: Floats, on_D: Floats, winners: Ints
 ) -> tuple[Floats, Floats]:
     """Return the gradients of Σ on_D·D/2 for d, shape (K, m), and for Ω."""
+    if network.omega.size == 1:
+        # μ does not change with the scale of D.
+        return d * on_D * network.omega.item() ** 2, 0 * network.omega
     on_d, on_omega = np.empty_like(d), np.empty_like(network.omega)
     for owner, omega in enumerate(network.omega):
         own = slice(None) if len(network.omega) == 1 else network.labels[winners] == owner

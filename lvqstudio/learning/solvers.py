@@ -55,43 +55,58 @@ def lbfgs(objective: Objective, settings: Settings, rng: np.random.Generator) ->
     """
     space = objective.space
     metric = space.per_entry([segment.reach**2 for segment in space.segments])
-    point = objective(space.origin)
-    memory: deque[tuple[Floats, Floats, float]] = deque(maxlen=_LBFGS_MEMORY)
-    idle = 0
+    point, memory, idle = objective(space.origin), _Memory(metric), 0
     yield point
     while idle < 3:
-        direction = _quasi_newton_step(point.gradient, memory, metric, 0.1 * settings.step)
+        direction = memory.step(point.gradient, first_length=0.1 * settings.step)
         following = _backtrack(objective, point, direction)
         if following is None:
-            if not memory:
+            if not memory.count:
                 return
-            memory.clear()
+            memory = _Memory(metric)
             continue
-        move, change = following.vector - point.vector, following.gradient - point.gradient
-        curvature = float(move @ change)
-        if curvature > 1e-12:
-            memory.append((move, change, curvature))
+        memory.add(following.vector - point.vector, following.gradient - point.gradient)
         idle = idle + 1 if point.cost - following.cost < settings.tolerance else 0
         point = following
         yield point
 
 
-def _quasi_newton_step(
-    gradient: Floats, memory: deque[tuple[Floats, Floats, float]], metric: Floats, first: float
-) -> Floats:
-    step = -gradient
-    if not memory:
-        return step * metric * (first / (math.sqrt(step @ (step * metric)) or 1))
-    shares = []
-    for move, change, curvature in reversed(memory):
-        shares.append(float(move @ step) / curvature)
-        step -= shares[-1] * change
-    _, change, curvature = memory[-1]
-    step *= metric
-    step *= curvature / float(change @ (change * metric))
-    for (move, change, curvature), share in zip(memory, reversed(shares), strict=True):
-        step += (share - float(change @ step) / curvature) * move
-    return step
+class _Memory:
+    """The last moves S and changes of gradient Y, as in Byrd, Nocedal and Schnabel (1994)."""
+
+    def __init__(self, metric: Floats) -> None:
+        self.count = 0
+        self._metric = metric
+        self._scale = 1.0
+        self._moves, self._changes = np.zeros((2, _LBFGS_MEMORY, len(metric)), metric.dtype)
+        self._curvatures = np.zeros(_LBFGS_MEMORY, metric.dtype)
+        # The inverse of that part of SYᵀ in which no move is newer than its change.
+        self._inverse = np.zeros((_LBFGS_MEMORY, _LBFGS_MEMORY), metric.dtype)
+
+    def add(self, move: Floats, change: Floats) -> None:
+        curvature = float(move @ change)
+        if curvature <= 1e-12:
+            return
+        oldest, inverse = self.count % _LBFGS_MEMORY, self._inverse
+        inverse[oldest] = 0
+        inverse[:, oldest] = inverse @ (self._moves @ change) / -curvature
+        inverse[oldest, oldest] = 1 / curvature
+        self._moves[oldest], self._changes[oldest] = move, change
+        self._curvatures[oldest] = curvature
+        self._scale = curvature / float(change @ (change * self._metric))
+        self.count += 1
+
+    def step(self, gradient: Floats, first_length: float) -> Floats:
+        if not self.count:
+            step = gradient * self._metric
+            return step * (-first_length / (math.sqrt(step @ gradient) or 1))
+        shares = self._inverse @ (self._moves @ gradient)
+        step = shares @ self._changes
+        step -= gradient
+        step *= self._metric
+        step *= self._scale
+        step -= (self._curvatures * shares + self._changes @ step) @ self._inverse @ self._moves
+        return step
 
 
 def _backtrack(objective: Objective, point: Point, direction: Floats) -> Point | None:

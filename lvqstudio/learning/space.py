@@ -1,6 +1,8 @@
 """A network as one vector that solvers can move, with its constraints and natural sizes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -27,12 +29,16 @@ class Segment:
         """Return a view of this array."""
         return vector[self.span].reshape(self.shape)
 
+    def rows_of(self, vector: Floats) -> Floats:
+        """Return a view with one row for each owner."""
+        return vector[self.span].reshape(self.shape[0], -1)
+
 
 class ParameterSpace:
     """Ω is held for blocks divided by their starting scale, so units do not affect a solver."""
 
     def __init__(self, start: Network, blocks: Blocks, relevance: Relevance) -> None:
-        self._start = start
+        self.start = start
         self._signed = relevance in ("signed", "fixed")
         weights = np.sqrt(np.square(start.omega).sum(axis=1).mean(axis=0))
         self.block_weights = np.where(weights > 0, weights / weights.max(), 1).astype(
@@ -68,14 +74,20 @@ class ParameterSpace:
 
     def view(self, vector: Floats) -> Network:
         """Return the network at this point, sharing its memory and with Λ not yet at trace 1."""
-        metrics = {s.block: s.of(vector) for s in self.segments if s.kind == "metric"}
-        blocks = range(len(self._start.prototypes))
-        return replace(
-            self._start,
-            prototypes=tuple(self.segments[block].of(vector) for block in blocks),
-            metrics=tuple(metrics.get(block) for block in blocks),
-            omega=self.omega.of(vector) * self.block_weights,
-        )
+        start = self.start
+        arrays = (segment.of(vector) for segment in self.segments)
+        prototypes = tuple(islice(arrays, len(start.prototypes)))
+        metrics = tuple([None if metric is None else next(arrays) for metric in start.metrics])
+        omega = next(arrays) * self.block_weights
+        return Network(start.dissimilarities, prototypes, start.labels, metrics, omega)
+
+    def gradient(
+        self, on_prototypes: Blocks, on_metrics: Sequence[Floats | None], on_omega: Floats
+    ) -> Floats:
+        """Return the gradients for the arrays of a `view` as one for the vector."""
+        learned = [each for each in on_metrics if each is not None]
+        arrays = (*on_prototypes, *learned, on_omega * self.block_weights)
+        return np.concatenate(arrays, axis=None, dtype=self.origin.dtype)
 
     def network(self, vector: Floats) -> Network:
         """Return the network at this point, with a mean trace(Λ) of 1."""
@@ -86,26 +98,23 @@ class ParameterSpace:
     def constrain(self, vector: Floats) -> Floats:
         """Move a vector, in place, to the nearest valid network."""
         for segment in self.segments:
-            array = segment.of(vector)
+            rows = segment.rows_of(vector)
             if segment.kind == "prototypes":
-                array[:] = self._start.dissimilarities[segment.block].constrain(array)
+                rows[:] = self.start.dissimilarities[segment.block].constrain(rows)
                 continue
             if segment.kind == "omega" and not self._signed:
-                np.maximum(array, 0, out=array)
-            rows = array.reshape(len(array), -1)
-            rows /= np.sqrt(np.maximum(np.vecdot(rows, rows), 1e-30))[:, None]
+                np.maximum(rows, 0, out=rows)
+            rows /= np.sqrt(np.vecdot(rows, rows, keepdims=True) + 1e-30)
         return vector
 
     def restrict(self, gradient: Floats, vector: Floats) -> Floats:
         """Take from a gradient, in place, the parts that the constraints would undo."""
-        for segment in self.segments:
-            if segment.kind != "prototypes":
-                rows = segment.of(vector).reshape(segment.shape[0], -1)
-                slopes = segment.of(gradient).reshape(rows.shape)
-                slopes -= np.vecdot(slopes, rows)[:, None] * rows
+        for segment in self.segments[len(self.start.prototypes) :]:
+            rows, slopes = segment.rows_of(vector), segment.rows_of(gradient)
+            slopes -= np.vecdot(slopes, rows, keepdims=True) * rows
         on_omega = self.omega.of(gradient)
         on_omega *= self._free_omega
-        if not self._signed:
+        if not self._signed and on_omega.size > 1:
             on_omega[(self.omega.of(vector) <= 0) & (on_omega > 0)] = 0
         return gradient
 
