@@ -44,14 +44,12 @@ class BlockView(QStackedWidget):
         """
         feature, title = recipe.feature_block(block), recipe.block_titles[block]
         if recipe.photos and feature and feature.display == "words":
-            from lvqstudio.features.views import word_patches  # It imports OpenCV.
-
             self.patches.set_title(title)
             self.patches.set_data(
                 prototypes,
                 labels,
                 class_names,
-                word_patches(recipe.photos, feature.name),
+                recipe.photos.vocabulary(feature.name)[f"{feature.name}.pictures"],
                 sample=sample,
                 sample_name=sample_name,
                 emphasised=emphasised,

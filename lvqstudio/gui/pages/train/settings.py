@@ -1,0 +1,187 @@
+"""The recipe: a preset, two plain choices, and the expert's settings."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QSizePolicy,
+    QWidget,
+)
+
+from lvqstudio.gui.session import Session
+from lvqstudio.gui.weights import ensure_weights
+from lvqstudio.gui.widgets.basics import FoldOut, column, label
+from lvqstudio.learning.settings import Settings
+from lvqstudio.model.presets import PRESETS
+from lvqstudio.study.recipes import with_preset
+
+
+class _Choice(QComboBox):
+    def __init__(self, options: dict[Any, str] | None = None) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.set_options(options or {})
+
+    def set_options(self, options: dict[Any, str]) -> None:
+        if options != getattr(self, "_options", None):
+            self._options = options
+            self.clear()
+            self.addItems(list(options.values()))
+
+    def show_value(self, value: object) -> None:
+        values = list(self._options)
+        self.setCurrentIndex(values.index(value) if value in values else -1)
+
+    def on_change(self, action: Callable[[Any], object]) -> None:
+        self.activated.connect(lambda at: action(list(self._options)[at]))
+
+
+class _Number(QDoubleSpinBox):
+    """With a text for `unset`, the lowest value stands for None."""
+
+    def __init__(self, low: float, high: float, step: float = 1, unset: str = "") -> None:
+        super().__init__(keyboardTracking=False, specialValueText=unset)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setDecimals(0 if step >= 1 else 2 if step >= 0.1 else 3)
+        self.setRange(low, high)
+        self.setSingleStep(step)
+
+    def show_value(self, value: object) -> None:
+        with QSignalBlocker(self):
+            self.setValue(value if isinstance(value, int | float) else self.minimum())
+
+    def on_change(self, action: Callable[[Any], object]) -> None:
+        def pass_on(value: float) -> None:
+            unset = self.specialValueText() and value == self.minimum()
+            action(None if unset else value if self.decimals() else round(value))
+
+        self.valueChanged.connect(pass_on)
+
+
+class _Switch(QCheckBox):
+    def show_value(self, value: object) -> None:
+        self.setChecked(bool(value))
+
+    def on_change(self, action: Callable[[Any], object]) -> None:
+        self.clicked.connect(lambda: action(self.isChecked()))
+
+
+Field = _Choice | _Number | _Switch
+_ONLY_WITH = {
+    "slope": ("activation", "sigmoid"),
+    "noise": ("solver", "adam"),
+    "batch_size": ("solver", "adam"),
+}
+
+
+def _expert_fields() -> list[tuple[str, str, Field, str]]:
+    """Return each setting's name, caption, widget and tooltip."""
+    forms = {"full": "Full", "signed": "Full, signed", "diagonal": "Diagonal", "fixed": "Fixed"}
+    solvers = {"adam": "Adam", "lbfgs": "L-BFGS", "waypoint": "Waypoint"}
+    costs = {"identity": "Identity", "sigmoid": "Sigmoid"}
+    weights = {"balanced": "Balanced", None: "By size"}
+    starts = {"informed": "Informed", "plain": "Plain"}
+    return [
+        ("relevance", "Form of Λ", _Choice(forms), "Only a signed Λ can have negative entries."),
+        ("relevance_per_class", "Λ per class", _Switch(), "Each class weighs the blocks itself."),
+        ("activation", "Cost", _Choice(costs), "The sigmoid attends to borderline samples."),
+        ("slope", "Slope", _Number(0.5, 100, 0.5), "A steeper sigmoid is closer to the error."),
+        ("class_weights", "Class weights", _Choice(weights), "Balanced classes count alike."),
+        ("regularisation", "Regularisation", _Number(0, 10, 0.005), "Keeps matrices' ranks up."),
+        ("noise", "Noise", _Number(0, 10, 0.1), "Shakes the features, against overfitting."),
+        ("patience", "Early stopping", _Number(0, 999, unset="Off"), "Epochs to wait for a gain."),
+        ("start", "Start", _Choice(starts), "A plain start has identity matrices."),
+        ("solver", "Solver", _Choice(solvers), "The method that lowers the cost."),
+        ("step", "Step size", _Number(0.01, 100, 0.1), "A factor on the solver's own step."),
+        ("batch_size", "Batch size", _Number(1, 1e6, 64), "Samples for each of Adam's steps."),
+        ("epochs", "Epochs", _Number(0, 9999, 10), "Passes over the samples, at most."),
+        ("seed", "Seed", _Number(0, 2**32 - 1), "The same seed gives the same model."),
+    ]
+
+
+class SettingsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.preset, self.correction = _Choice(), _Choice()
+        self.preset.setAccessibleName("Recipe")
+        self.preset.on_change(self._choose_preset)
+        self.description = label(role="hint", wrap=True)
+        self.correction.on_change(self._correct_for)
+        self.correction.setToolTip("Learn to ignore what differs between farms, cameras or days.")
+        self.expert = FoldOut()
+        self.expert.form.setContentsMargins(0, 0, 0, 0)
+        self.fields: dict[str, Field] = {}
+        self._plain = QFormLayout()
+        count, tip = _Number(0, 50, unset="Auto"), "More suit a class that looks several ways."
+        self._add(self._plain, "prototypes_per_class", "Prototypes per class", count, tip)
+        self._plain.addRow("Correct for", self.correction)
+        for field in _expert_fields():
+            self._add(self.expert.form, *field)
+        parts = (label("Recipe", "heading"), self.preset, self.description, self._plain)
+        self.setLayout(column(*parts, self.expert, None, spacing=6))
+
+    def refresh(self) -> None:
+        study, prepared = self._session.study, self._session.prepared
+        if study is None:
+            return
+        recipe = study.recipe
+        usable = {name: p for name, p in PRESETS.items() if p.for_tables or recipe.photos}
+        self.preset.set_options({name: preset.title for name, preset in usable.items()})
+        self.preset.show_value(recipe.preset)
+        self.description.setText(PRESETS[recipe.preset].description)
+        groups = [*(prepared.samples if prepared else study.loaded).groups, recipe.correct_for]
+        options = {None: "Nothing"} | {group: group for group in groups if group}
+        self.correction.set_options(options)
+        self.correction.show_value(recipe.correct_for)
+        self._plain.setRowVisible(self.correction, len(options) > 1)
+        for name, field in self.fields.items():
+            field.show_value(getattr(recipe.training, name))
+        for name, (other, needed) in _ONLY_WITH.items():
+            self.expert.form.setRowVisible(
+                self.fields[name], getattr(recipe.training, other) == needed
+            )
+
+    def _add(self, form: QFormLayout, name: str, caption: str, field: Field, tip: str) -> None:
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form.addRow(caption, field)
+        field.setToolTip(tip)
+        field.setAccessibleName(caption)
+        field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        field.on_change(partial(self._set, name, caption))
+        self.fields[name] = field
+
+    def _set(self, name: str, caption: str, value: Any) -> None:
+        if study := self._session.study:
+            training: Settings = replace(study.recipe.training, **{name: value})
+            self._change(f"Change {caption[0].lower()}{caption[1:]}", training=training)
+
+    def _correct_for(self, group: str | None) -> None:
+        self._change("Change the correction", correct_for=group)
+
+    def _change(self, description: str, **changes: Any) -> None:
+        study = self._session.study
+        if study and (recipe := replace(study.recipe, **changes)) != study.recipe:
+            self._session.change(replace(study, recipe=recipe), description)
+
+    def _choose_preset(self, name: str) -> None:
+        session, study = self._session, self._session.study
+        if study is None:
+            return
+
+        def choose() -> None:
+            if session.study and session.study.loaded is study.loaded:
+                session.change(with_preset(session.study, name), "Change the recipe")
+
+        if "deep" in PRESETS[name].photo_blocks:
+            self.refresh()
+            ensure_weights(self, session, choose)
+        else:
+            choose()

@@ -1,0 +1,81 @@
+"""What the run is doing, and the score once there is one."""
+
+from PySide6.QtWidgets import QWidget
+
+from lvqstudio.gui.pages.train.player import Player, State
+from lvqstudio.gui.session import Session
+from lvqstudio.gui.widgets.basics import Card, ElidedLabel, IconLabel, button, column, label, row
+
+
+class Status(Card):
+    def __init__(self, session: Session, player: Player) -> None:
+        super().__init__(margin=0)
+        self._session, self._player = session, player
+        self.score = label(role="figure")
+        self.headline, self.detail = ElidedLabel(role="heading"), ElidedLabel(role="hint")
+        self.cautions = ElidedLabel()
+        self._caution_line = QWidget()
+        self._caution_line.setLayout(row(IconLabel("alert", "warning", 15), (self.cautions, 1)))
+        self.next_button = button(
+            "See the results", lambda: session.page_requested.emit("results"), role="primary"
+        )
+        words = column(None, self.headline, self.detail, self._caution_line, None, spacing=1)
+        self.body.addLayout(row(self.score, (words, 1), self.next_button, spacing=14))
+        self.body.setContentsMargins(14, 5, 12, 5)
+        self.setMinimumHeight(4 * self.fontMetrics().height() + 6)
+
+    def refresh(self) -> None:
+        session, model, run = self._session, self._session.model, self._session.run
+        doing = self._activity()
+        scored = not doing and model is not None and bool(model.scores)
+        doubts = []
+        if model and scored:
+            self.score.setText(f"{100 * model.scores['balanced_accuracy']:.1f} %")
+            doubts = [finding.message for finding in run.cautions] if run else []
+            if not run and model.cautions:
+                doubts.append("Its data gave reason to doubt this score.")
+            if model.synthetic:
+                doubts.append("The data is synthetic, so this says nothing about real leaves.")
+            if run and (reason := session.why_stale(run)):
+                doubts.insert(0, f"Out of date: {reason}. Press Play to train again.")
+            doing = (
+                f"right on {self._noun} it had not seen, averaged over the classes",
+                f"By {model.validation}. The current model learned from "
+                f"{model.prototype_counts.sum():,} {self._noun}.",
+            )
+        elif model and not doing:
+            doing = "This model has no score", "It was never tested on unseen samples."
+        headline, detail = doing or ("Ready to train", "The recipe needs no tuning. Press Play.")
+        self.headline.setText(headline)
+        self.detail.setText(detail)
+        self.cautions.setText(" ".join(doubts))
+        self._caution_line.setVisible(bool(doubts))
+        self.score.setVisible(scored)
+        self.next_button.setVisible(scored and run is not None)
+
+    @property
+    def _noun(self) -> str:
+        owner = self._session.model if self._session.study is None else self._session.study
+        return "photos" if owner and owner.recipe.photos else "rows"
+
+    def _activity(self) -> tuple[str, str] | None:
+        player, noun = self._player, self._noun
+        if player.is_under_way and not self._session.prepared:
+            return f"Measuring the {noun}…", "Training starts as soon as that is done."
+        if player.is_under_way and not player.frame:
+            return "Starting…", "Placing the first prototypes."
+        if player.is_under_way and player.frame:
+            share = player.frame.cast.held_out.mean()
+            return (
+                "Learning…" if player.state is State.PLAYING else "Paused",
+                f"This live run holds out {share:.0%} of the {noun}, to show how it does on new "
+                "ones.",
+            )
+        if self._session.building.running:
+            return (
+                "Cross-validating and refitting…",
+                "The recipe is tested on every fold, then trained again to make the model.",
+            )
+        if player.state is State.STOPPED:
+            return "Stopped", "This run made no model. Play starts a new one."
+        return None

@@ -1,0 +1,280 @@
+"""The tabs that show a frame. Only the one in view is drawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QComboBox, QGridLayout, QScrollArea, QWidget
+
+from lvqstudio.common.arrays import Floats, Ints
+from lvqstudio.gui.widgets.basics import column, row
+from lvqstudio.gui.widgets.block_view import BlockView
+from lvqstudio.plots.bars import Bars
+from lvqstudio.plots.curves import Curves, Series
+from lvqstudio.plots.heatmap import Heatmap
+from lvqstudio.plots.points import PointFigure
+from lvqstudio.plots.sample_map import SampleMap
+from lvqstudio.study.frames import Frame, feature_relevance
+
+_MOST_BLOCKS_IN_A_SMALL_HEATMAP = 4
+_MOST_FEATURES, _MOST_BARS = 60, 20
+_CELL_WIDTH, _CELL_HEIGHT = 300, 235
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """A frame, and all else that a view needs to draw it."""
+
+    frame: Frame
+    colours: Ints
+    """For each of the cast's classes, its number in the window."""
+    class_names: Sequence[str]
+    """By those numbers."""
+    selected: Sequence[int]
+    chosen: Sequence[int]
+    """The prototypes that the user has selected."""
+    block: int
+    history: Floats
+    """(epochs, 3): the cost and the errors on training and held-out samples."""
+    epoch: int
+    length: int
+
+    @property
+    def prototype_labels(self) -> Ints:
+        return self.colours[self.frame.model.network.labels]
+
+    @property
+    def labels(self) -> Ints:
+        return self.colours[self.frame.cast.labels]
+
+
+class View(QWidget):
+    prototype_clicked = Signal(int)
+    samples_chosen = Signal(list, str)
+    block_clicked = Signal(int)
+
+    shows_one_block = False
+
+    def draw(self, sight: Sight) -> None:
+        raise NotImplementedError
+
+    def forget(self) -> None:
+        """Drop what belongs to the frames of an earlier run."""
+
+    def _listen_to(self, figure: PointFigure) -> None:
+        figure.sample_clicked.connect(lambda at: self.samples_chosen.emit([at], ""))
+        figure.samples_selected.connect(lambda rows: self.samples_chosen.emit(rows, ""))
+
+    def _new_map(self, title: str, tip: str) -> SampleMap:
+        figure = SampleMap(title, tip, "First direction", "Second direction")
+        figure.prototype_clicked.connect(self.prototype_clicked)
+        self._listen_to(figure)
+        return figure
+
+    def _new_block_view(self) -> BlockView:
+        view = BlockView()
+        view.prototype_clicked.connect(self.prototype_clicked)
+        return view
+
+    def _new_importance(self) -> Bars:
+        bars = Bars("Block importance", "How much each counts.", "Share of the dissimilarity")
+        bars.bar_clicked.connect(self.block_clicked)
+        return bars
+
+
+def draw_map(figure: SampleMap, sight: Sight) -> None:
+    frame = sight.frame
+    figure.set_data(
+        frame.projection.samples,
+        sight.labels,
+        sight.class_names,
+        frame.projection.prototypes,
+        sight.prototype_labels,
+        learned=frame.model.selected_rows is None,
+    )
+    figure.set_sample_names(frame.cast.names)
+    figure.set_selection(sight.selected, sight.chosen)
+
+
+def _draw_block(view: BlockView, sight: Sight, block: int) -> None:
+    values, unit = sight.frame.block_values(block)
+    labels, names = sight.prototype_labels, sight.class_names
+    recipe = sight.frame.model.recipe
+    view.set_data(recipe, block, values, labels, names, emphasised=sight.chosen, unit=unit)
+
+
+def _draw_history(figure: Curves, sight: Sight, names: dict[int, str], percent: bool) -> None:
+    epochs = np.arange(len(sight.history))
+    series = [
+        Series(name, epochs, sight.history[:, at], colour="positive" if at == 2 else "accent")
+        for at, name in names.items()
+        if np.isfinite(sight.history[:, at]).any()
+    ]
+    top = 1.1 * float(np.nanmax(sight.history[:, 1:], initial=0.02))
+    x_range, y_range = (0, max(sight.length, 1)), (0, top) if percent else None
+    figure.set_data(series, x_range=x_range, y_range=y_range, y_percent=percent)
+    figure.set_cursor(sight.epoch if sight.epoch < len(epochs) - 1 else None)
+
+
+def _new_errors() -> Curves:
+    return Curves("Errors", "A wide gap means overfitting.", "Epoch", "Wrong")
+
+
+def _draw_errors(figure: Curves, sight: Sight) -> None:
+    _draw_history(figure, sight, {1: "Training", 2: "Held out"}, percent=True)
+
+
+class Overview(View):
+    shows_one_block = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.map = self._new_map("Map", "")
+        self.block, self.errors = self._new_block_view(), _new_errors()
+        self.importance = self._new_importance()
+        self.relevance = Heatmap("Block weights Λ", "How blocks count together.")
+        self.relevance.cell_clicked.connect(lambda block, _: self.block_clicked.emit(block))
+        below = row((self.errors, 1), (self.importance, 1), (self.relevance, 1))
+        self.setLayout(row((self.map, 4), (column((self.block, 1), (below, 1)), 6)))
+
+    def forget(self) -> None:
+        self.map.reset_view()
+
+    def draw(self, sight: Sight) -> None:
+        model, cast = sight.frame.model, sight.frame.cast
+        some = f" A random {len(cast.names):,} are shown." if cast.total > len(cast.names) else ""
+        self.map.set_tip(f"Near means alike to the model, as far as a flat map can show.{some}")
+        draw_map(self.map, sight)
+        _draw_block(self.block, sight, sight.block)
+        _draw_errors(self.errors, sight)
+        titles, relevance = model.recipe.block_titles, model.scaled_relevance.mean(axis=0)
+        self.relevance.set_data(relevance, titles)
+        self.importance.set_data(titles, relevance.diagonal(), percent=True)
+        self.relevance.setVisible(1 < len(titles) <= _MOST_BLOCKS_IN_A_SMALL_HEATMAP)
+        self.importance.setVisible(len(titles) > _MOST_BLOCKS_IN_A_SMALL_HEATMAP)
+
+
+class AllBlocks(View):
+    def __init__(self) -> None:
+        super().__init__()
+        self.blocks: list[BlockView] = []
+        self._columns = 0
+        sheet = QWidget()
+        self._grid = QGridLayout(sheet)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(8)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setWidget(sheet)
+        self.setLayout(column(scroll))
+
+    def draw(self, sight: Sight) -> None:
+        count = len(sight.frame.model.recipe.blocks)
+        if count != len(self.blocks):
+            for view in self.blocks:
+                view.hide()
+                view.deleteLater()
+            self.blocks, self._columns = [self._new_block_view() for _ in range(count)], 0
+            self._arrange()
+        for block, view in enumerate(self.blocks):
+            _draw_block(view, sight, block)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        columns = max(1, min(self.width() // _CELL_WIDTH, int(np.ceil(len(self.blocks) ** 0.5))))
+        if columns != self._columns:
+            self._columns = columns
+            for at, view in enumerate(self.blocks):
+                view.setMinimumHeight(_CELL_HEIGHT)
+                self._grid.addWidget(view, *divmod(at, columns))
+
+
+class Weights(View):
+    def __init__(self) -> None:
+        super().__init__()
+        tip = "The diagonal is each block's weight; other cells say how two count together."
+        self.relevance = Heatmap("Block weights Λ", tip)
+        self.importance = self._new_importance()
+        self.owner = QComboBox()
+        self.owner.setAccessibleName("Whose Λ to show")
+        self.owner.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.owner.activated.connect(self._show)
+        self._sight: Sight | None = None
+        self._owners: list[str] = []
+        self.setLayout(row((self.relevance, 3), (column(self.owner, (self.importance, 1)), 2)))
+
+    def forget(self) -> None:
+        self._sight = None
+
+    def draw(self, sight: Sight) -> None:
+        self._sight, model = sight, sight.frame.model
+        owners = ["Mean of all classes", *(model.classes if len(model.network.omega) > 1 else ())]
+        if owners != self._owners:
+            self._owners = owners
+            self.owner.clear()
+            self.owner.addItems(owners)
+        self.owner.setVisible(len(owners) > 1)
+        self._show()
+
+    def _show(self) -> None:
+        if self._sight is None:
+            return
+        model, at = self._sight.frame.model, self.owner.currentIndex()
+        relevance = model.scaled_relevance[at - 1] if at else model.scaled_relevance.mean(axis=0)
+        self.relevance.set_title(f"Block weights Λ{f' for {self._owners[at]}' if at else ''}")
+        self.relevance.set_data(relevance, model.recipe.block_titles)
+        self.importance.set_data(model.recipe.block_titles, relevance.diagonal(), percent=True)
+
+
+class InsideBlock(View):
+    shows_one_block = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        title, tip, share = "Feature relevance", "The model leans on the highest.", "Share of PᵀP"
+        self.matrix = Heatmap("Feature matrix PᵀP")
+        self.profile, self.bars = Curves(title, tip, "", share), Bars(title, tip, share)
+        self.block = self._new_block_view()
+        side = column((self.profile, 1), (self.bars, 1), (self.block, 1))
+        self.setLayout(row((self.matrix, 1), (side, 1)))
+
+    def draw(self, sight: Sight) -> None:
+        recipe, metrics = sight.frame.model.recipe, sight.frame.model.network.metrics[sight.block]
+        block, feature = recipe.blocks[sight.block], recipe.feature_block(sight.block)
+        _draw_block(self.block, sight, sight.block)
+        few = len(block.columns) <= _MOST_BARS and not feature
+        self.bars.setVisible(few and metrics is not None)
+        self.profile.setVisible(not few and metrics is not None)
+        self.block.setVisible(not few or metrics is None)
+        if metrics is None:
+            self.matrix.clear(
+                f"This block is compared by {block.dissimilarity.title}, which learns no weights "
+                "for its features. Choose a learned matrix for it on the Features page."
+            )
+            return
+        profile, columns, matrix = feature_relevance(metrics, _MOST_FEATURES)
+        some = f" The {len(columns)} most relevant are shown." * (len(columns) < len(profile))
+        mean = f" The mean of one for each {block.dissimilarity.scope}." * (len(metrics) > 1)
+        self.matrix.set_tip(f"How features count, alone and in pairs.{some}{mean}")
+        self.matrix.set_data(matrix, [str(c + 1) if feature else block.columns[c] for c in columns])
+        self.bars.set_data(block.columns, profile, percent=True)
+        self.profile.set_labels(feature.x_label if feature else "Feature", self.profile.y_label)
+        curve = Series("", np.arange(len(profile)) + 1, profile)
+        self.profile.set_data([curve], y_range=(0, 1.1 * profile.max()), y_percent=True)
+
+
+class History(View):
+    def __init__(self) -> None:
+        super().__init__()
+        tip = "What training lowers. Once it is level, more epochs will not help."
+        self.cost, self.errors = Curves("Cost", tip, "Epoch", "Cost"), _new_errors()
+        self.setLayout(row((self.cost, 1), (self.errors, 1)))
+
+    def draw(self, sight: Sight) -> None:
+        _draw_history(self.cost, sight, {0: "Training"}, percent=False)
+        _draw_errors(self.errors, sight)
