@@ -73,6 +73,7 @@ class Sift(FeatureBlock):
     title = "SIFT"
     description = "The average pattern of edges around spots, corners and other keypoints."
     x_label = "Place and direction of the edge"
+    version = 2
     width = 128
 
     def measure(self, scene: Scene) -> Floats:
@@ -159,6 +160,7 @@ class SiftWords(WordBlock):
     name = "sift_words"
     title = "SIFT words"
     description = "Which shapes, such as spots, corners and forks of veins, lie at the keypoints."
+    version = 2
     width = 200
     descriptor_width = 128
     picture_side = 12

@@ -7,7 +7,7 @@ import numpy as np
 
 from lvqstudio.common.arrays import Floats
 from lvqstudio.features.base import Pieces
-from lvqstudio.features.scene import Scene
+from lvqstudio.features.scene import Scene, resized
 
 
 class Keypoints(NamedTuple):
@@ -18,12 +18,16 @@ class Keypoints(NamedTuple):
 
 
 def find_keypoints(scene: Scene) -> Keypoints:
-    """Return the keypoints on the leaf, with OpenCV's standard settings."""
-    grey = cv2.cvtColor(scene.pixels, cv2.COLOR_RGB2GRAY)
-    points, descriptors = cv2.SIFT.create().detectAndCompute(grey, scene.mask.view(np.uint8))
+    """Return the keypoints on the leaf, from a pyramid that starts at the working size."""
+    # OpenCV doubles the image first, and that finest level would take three quarters of the time.
+    half = [max(1, side // 2) for side in scene.shape]
+    grey = resized(cv2.cvtColor(scene.pixels, cv2.COLOR_RGB2GRAY), *half)
+    mask = resized(scene.mask.view(np.uint8), *half)
+    points, descriptors = cv2.SIFT.create().detectAndCompute(grey, mask)
     if not points:
         return Keypoints(np.zeros((0, 4), np.float32), np.zeros((0, 128), np.float32))
     places = np.array([(*point.pt, point.size, point.angle) for point in points], np.float32)
+    places[:, :3] *= 2
     return Keypoints(places, descriptors.astype(np.float32))
 
 

@@ -128,3 +128,15 @@ def test_cancelling_stops_after_a_few_photos(tmp_path, decoded):
     with pytest.raises(Cancelled):
         extract(paths, RECIPE, cancel)
     assert 0 < len(decoded) <= len(paths) / 2
+
+
+def test_a_full_disk_costs_only_time(photos):
+    pytest.importorskip("resource", reason="This system cannot limit the size of files.")
+    script = (
+        "import resource, sys\n"
+        "from lvqstudio.features.extraction import PhotoRecipe, extract\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))\n"
+        f"print(len(extract(sys.argv[1:], {RECIPE!r}).rows))"
+    )
+    assert int(subprocess.check_output([sys.executable, "-B", "-c", script, *photos])) == 3
+    assert len(extract(photos, RECIPE).rows) == 3
