@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from lvqstudio.common.arrays import Floats
 from lvqstudio.learning.discriminant import shrinkage, spread_within
-from lvqstudio.learning.groups import thin
+from lvqstudio.learning.groups import group_ranges, thin
 from lvqstudio.learning.objective import Batch, Objective, Point
 from lvqstudio.learning.settings import Settings
 
@@ -19,6 +20,7 @@ def adam(objective: Objective, settings: Settings, rng: np.random.Generator) -> 
     """Adam (Kingma and Ba 2015) on shuffled mini-batches, with a step that fades to nothing.
 
     A point's cost and error are means over the batches of its epoch, noise included.
+    Prototypes stay within the range of their class, so that each could be a member of it.
     """
     space, samples = objective.space, objective.samples
     rates = space.per_entry(
@@ -30,6 +32,7 @@ def adam(objective: Objective, settings: Settings, rng: np.random.Generator) -> 
     count = len(samples.labels)
     batches = -(-count // settings.batch_size)
     disturb = _noise_source(objective, settings, min(count, settings.batch_size), rng)
+    lowest, highest = _limits(objective)
     vector = space.origin
     yield objective(vector, disturb(samples) if batches == 1 else None, slope=False)
     mean, square = np.zeros_like(vector), np.zeros_like(vector)
@@ -46,8 +49,20 @@ def adam(objective: Objective, settings: Settings, rng: np.random.Generator) -> 
             square += 0.01 * (np.square(point.gradient) - square)
             correction = math.sqrt(1 - 0.99**steps) / (1 - 0.9**steps)
             move = mean / (np.sqrt(square) + 1e-12) * rates * (fade * correction)
-            vector = space.constrain(vector - move)
+            vector = space.constrain((vector - move).clip(lowest, highest))
         yield Point(vector, cost, error, point.gradient)
+
+
+def _limits(objective: Objective) -> Floats:
+    """Return the least and the greatest value for each entry of the vector."""
+    space, samples = objective.space, objective.samples
+    network = space.view(space.origin)
+    limits = np.repeat(np.array([[-np.inf], [np.inf]], space.origin.dtype), len(space.origin), 1)
+    for segment in space.segments:
+        if segment.kind == "prototypes" and network.dissimilarities[segment.block].standardisable:
+            ranges = group_ranges(samples.prepared[segment.block], samples.labels)
+            limits[:, segment.span] = ranges[:, network.labels].reshape(2, -1)
+    return limits
 
 
 def _noise_source(
@@ -66,7 +81,9 @@ def _noise_source(
         if network.dissimilarities[block].standardisable and network.omega[..., block].any()
     }
     columns = sum(X.shape[1] for X in noisy.values())
-    level = settings.noise * shrinkage(columns, len(samples.labels)) ** 0.5
+    # Weights that lean on a few rare samples make the set as good as a smaller one.
+    effective = len(samples.labels) / float(np.square(samples.weights).mean())
+    level = settings.noise * shrinkage(columns, effective) ** 0.5
     some = thin(samples.labels, _SPREAD_SAMPLES, rng)
     # Windows into a pool drawn once cost a tenth of fresh noise and regularise as well.
     pools = {

@@ -1,12 +1,11 @@
 """One shrinkage discriminant analysis over all blocks, cut into a matrix P for each.
 
 The discriminant scores class c by Σ_k x_k·β_kc, less a constant. So does Σ_k ‖P_k(x_k − w_kc)‖²
-if P_kᵀP_k·w_kc = β_kc, which a P of low rank can satisfy with prototypes near the class means.
+with prototypes at the class means m_kc, if P_kᵀP_k·m_kc = β_kc. A P of low rank comes close.
 A block is thereby used for what it adds to the others, and not for what they already say.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -20,17 +19,7 @@ _LARGEST_SYSTEM = 3000
 _SAMPLES_PER_FREE_COLUMN = 10
 
 
-@dataclass(frozen=True, eq=False)
-class Part:
-    """One block's part in the discriminant."""
-
-    matrix: Floats
-    """P, at a scale that all parts share."""
-    shifts: Floats
-    """(classes, width): from each class's mean to its prototype."""
-
-
-def shrinkage(columns: int, samples: int) -> float:
+def shrinkage(columns: int, samples: float) -> float:
     """Return the variance to add to each column, as a share of that within classes.
 
     The best ridge grows with the columns per sample (Dobriban and Wager 2018).
@@ -48,14 +37,14 @@ def spread_within(X: Floats, labels: Ints) -> float:
     return float(np.sqrt(max(total - between, 0.01 * total) / X.size)) or 1.0
 
 
-def discriminant_parts(
+def discriminant_matrices(
     blocks: Blocks,
     labels: Ints,
     plain: list[Floats],
     rng: np.random.Generator,
     tick: Callable[[], None],
-) -> list[Part]:
-    """Return each block's part. `plain` holds a P for each, whose directions fill up the rank."""
+) -> list[Floats]:
+    """Return a P for each block, on one scale. Directions of its `plain` P fill up the rank."""
     widths = [X.shape[1] for X in blocks]
     if min(sum(widths), len(labels)) > _LARGEST_SYSTEM:
         rows = thin(labels, _LARGEST_SYSTEM, rng)
@@ -72,16 +61,16 @@ def discriminant_parts(
     # Other directions matter where classes bend, but only many samples can tell which.
     freedom = 1 / (1 + _SAMPLES_PER_FREE_COLUMN * columns / count)
 
-    parts = []
+    matrices = []
     for end, width, spread, other in zip(np.cumsum(widths), widths, spreads, plain, strict=True):
         tick()
         own = slice(end - width, end)
-        P, shifts = _factor(means[:, own], coefficients[own], len(other))
+        P = _factor(means[:, own], coefficients[own], len(other))
         sizes = [_mean_square(residuals[:, own], each, ridge) for each in (P, other)]
         filled = np.vstack([P, other * (freedom * np.sqrt((sizes[0] or 1) / sizes[1]))])
         strongest = np.linalg.eigh(filled @ filled.T)[1][:, ::-1][:, : len(other)]
-        parts.append(Part(strongest.T @ filled / spread, shifts * spread))
-    return parts
+        matrices.append(strongest.T @ filled / spread)
+    return matrices
 
 
 def _solve(residuals: Floats, targets: Floats, ridge: float, tick: Callable[[], None]) -> Floats:
@@ -99,15 +88,14 @@ def _solve(residuals: Floats, targets: Floats, ridge: float, tick: Callable[[], 
     return (targets - residuals.T @ explained).astype(float) / ridge
 
 
-def _factor(means: Floats, coefficients: Floats, rank: int) -> tuple[Floats, Floats]:
-    """Return P and the least shifts for which PᵀP·(mean + shift) gives the coefficients."""
+def _factor(means: Floats, coefficients: Floats, rank: int) -> Floats:
+    """Return a P of at most this rank for which PᵀP·means is near the coefficients."""
     scores = means @ coefficients
     values, vectors = np.linalg.eigh((scores + scores.T) / 2)
     strongest = np.argsort(-np.abs(values))[: min(rank, len(means) - 1)]
     values, vectors = np.abs(values[strongest]), vectors[:, strongest]
     roots = np.sqrt(np.maximum(values, 0.02 * values.mean() + 1e-12))
-    P = (coefficients @ vectors / roots).T
-    return P, (vectors * roots - means @ P.T) @ np.linalg.pinv(P.T, 1e-3)
+    return (coefficients @ vectors / roots).T
 
 
 def _mean_square(residuals: Floats, P: Floats, ridge: float) -> float:

@@ -1,4 +1,4 @@
-"""Samples in groups: their means, a fair subset, and clusters."""
+"""Samples in groups: their means and ranges, a fair subset, and clusters."""
 
 import numpy as np
 
@@ -14,6 +14,12 @@ def group_means(X: Floats, groups: Ints, count: int) -> Floats:
     return members @ X / np.maximum(members.sum(axis=1, keepdims=True), 1)
 
 
+def group_ranges(X: Floats, groups: Ints) -> Floats:
+    """Return each group's least and greatest value in each column, shape (2, groups, width)."""
+    members = (X[groups == group] for group in range(groups.max() + 1))
+    return np.stack([(rows.min(axis=0), rows.max(axis=0)) for rows in members], axis=1)
+
+
 def thin(labels: Ints, most: int, rng: np.random.Generator) -> Ints:
     """Return about this many rows at most, class by class. Small classes stay whole."""
     sizes = np.bincount(labels)
@@ -26,7 +32,7 @@ def thin(labels: Ints, most: int, rng: np.random.Generator) -> Ints:
 
 def k_means(points: Floats, count: int, rng: np.random.Generator) -> Ints:
     """Return each point's cluster. No cluster is empty."""
-    seeds = [rng.integers(len(points))]
+    seeds = [int(rng.integers(len(points)))]
     gaps = np.full(len(points), np.inf)
     while len(seeds) < count:
         gaps = np.minimum(gaps, np.square(points - points[seeds[-1]]).sum(axis=1) + 1e-30)

@@ -14,16 +14,19 @@ from lvqstudio.learning.network import Blocks
 
 _BEYOND_CHANCE = 3.5
 """In standard deviations of what shuffled labels give."""
+_LIKELY = 2.5
+"""Enough where no block is beyond chance."""
 _PAIRED_SAMPLES = 500
+_SMALL_SET = 100
 _LEAST_SAMPLES = 8
 
 
 def informative_blocks(
     blocks: Blocks, labels: Ints, rng: np.random.Generator, tick: Callable[[], None]
 ) -> Mask:
-    """Say which blocks depend on the class, or on blocks that do. All, if none clearly does.
+    """Say which blocks depend on the class, or on other blocks that do.
 
-    The second kind saves real blocks in small sets, where the labels alone prove little.
+    In a small set the labels prove little, so there dependence on any other block will do.
     """
     if len(blocks) == 1 or len(labels) < _LEAST_SAMPLES:
         return np.ones(len(blocks), bool)
@@ -36,18 +39,22 @@ def informative_blocks(
         points = X[rows] - X[rows].mean(axis=0)
         return _pattern(euclidean(points, points)[0])
 
-    kept = np.zeros(len(blocks), bool)
-    together = np.zeros_like(apart)
+    scores = np.zeros(len(blocks))
+    proven, everything = np.zeros_like(apart), np.zeros_like(apart)
     for block, X in enumerate(blocks):
         own = layout(X)
-        if max(_dependence(own, apart), _mean_gap(X, labels, rows)) > _BEYOND_CHANCE:
-            kept[block] = True
-            together += own
-    if not kept.any():
-        return ~kept
-    together = _pattern(together)
+        scores[block] = max(_dependence(own, apart), _mean_gap(X, labels, rows))
+        everything += own
+        if scores[block] > _BEYOND_CHANCE:
+            proven += own
+    best = scores.max()
+    kept = scores > _BEYOND_CHANCE if best > _BEYOND_CHANCE else scores >= min(_LIKELY, best)
+    # Among very few samples not even the closest dependence reaches a high score.
+    needed = min(_BEYOND_CHANCE, 0.7 * len(rows) ** 0.5)
     for block in np.flatnonzero(~kept).tolist():
-        kept[block] = _dependence(layout(blocks[block]), together) > _BEYOND_CHANCE
+        own = layout(blocks[block])
+        witnesses = [proven, everything - own] if len(labels) < _SMALL_SET else [proven]
+        kept[block] = any(_dependence(own, _pattern(each)) > needed for each in witnesses)
     return kept
 
 

@@ -9,7 +9,7 @@ from lvqstudio.common.arrays import Floats, Ints, Mask
 from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.dissimilarities import Dissimilarity
-from lvqstudio.learning.discriminant import discriminant_parts
+from lvqstudio.learning.discriminant import discriminant_matrices
 from lvqstudio.learning.factorising import factorise
 from lvqstudio.learning.groups import group_means, k_means, thin
 from lvqstudio.learning.network import Blocks, Network, owners_of, take_rows
@@ -89,7 +89,7 @@ def _plain_network(
     counts = _prototype_counts(settings, sizes, sum(blocks[block].shape[1] for block in kept))
     if given.prototypes is None:
         counts = np.minimum(counts, sizes)
-        owners = np.repeat(np.arange(len(sizes)), counts)
+        owners: Ints = np.repeat(np.arange(len(sizes)), counts)
         views = (dissimilarities[block].embed(blocks[block], shared[block]) for block in kept)
         clusters = _clusters(views, labels, counts, rng)
         prototypes = tuple(group_means(X, clusters, len(owners)) for X in blocks)
@@ -133,18 +133,15 @@ def _informed(
         for block, P in enumerate(network.metrics)
         if used[block] and P is not None and P.ndim == 3 and given.metrics is None
     }
-    prototypes, metrics = list(network.prototypes), list(network.metrics)
+    metrics = list(network.metrics)
     weights = np.zeros(len(blocks))
     if plain:
         chosen = [blocks[block] for block in plain]
-        parts = discriminant_parts(chosen, labels, list(plain.values()), rng, tick)
-        for block, part in zip(plain, parts, strict=True):
-            weights[block] = np.linalg.norm(part.matrix)
-            metrics[block] = np.full_like(metrics[block], part.matrix / weights[block])
-            if given.prototypes is None:
-                moved = prototypes[block] + part.shifts[network.labels]
-                prototypes[block] = moved.astype(blocks[block].dtype)
-        network = replace(network, prototypes=tuple(prototypes), metrics=tuple(metrics))
+        matrices = discriminant_matrices(chosen, labels, list(plain.values()), rng, tick)
+        for block, P in zip(plain, matrices, strict=True):
+            weights[block] = np.linalg.norm(P)
+            metrics[block] = np.full_like(metrics[block], P / weights[block])
+        network = replace(network, metrics=tuple(metrics))
     if (rest := used & (weights == 0)).any():
         tick()
         typical = network.typical_distances(blocks, labels)

@@ -77,7 +77,7 @@ def _classic(title: str, description: str, dissimilarity: Dissimilarity) -> Pres
 _DEFAULT_TRAINING = Settings(
     prototypes_per_class=None,
     activation="sigmoid",
-    slope=12.0,
+    slope=10.0,
     class_weights="balanced",
     start="informed",
     solver="adam",

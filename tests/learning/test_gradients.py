@@ -40,7 +40,7 @@ DISSIMILARITIES = [
 def assert_gradient_matches_finite_differences(dissimilarities, settings):
     rng = np.random.default_rng(5)
     labels = np.arange(24) % 3
-    blocks = [rng.random((24, 4)) + 0.3 for _ in dissimilarities]
+    blocks = [rng.random((24, 4)) + 0.3 + np.eye(4)[labels] for _ in dissimilarities]
     network = initial_network(blocks, labels, dissimilarities, settings, Start(), rng)
     space = ParameterSpace(network, blocks, settings.relevance)
     objective = Objective(space, Batch(network.prepare(blocks), labels, rng.random(24)), settings)
