@@ -7,7 +7,7 @@ import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints, Mask
 from lvqstudio.common.errors import InputError
-from lvqstudio.learning.network import Blocks
+from lvqstudio.learning.network import Blocks, Network, take_rows
 from lvqstudio.learning.projection import Projection, project
 from lvqstudio.model.model import Model
 from lvqstudio.model.samples import Samples, class_numbers
@@ -15,7 +15,7 @@ from lvqstudio.selection.coverage import same_class
 from lvqstudio.study.preparation import Prepared
 
 MOST_SHOWN = 3000
-_UNLIKE_SPREADS = 10
+_UNLIKE_SPREADS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,20 @@ class Frame:
     @classmethod
     def of(cls, model: Model, cast: Cast, previous: Projection | None = None) -> "Frame":
         """Look at a model, with a map that follows on from the `previous` one."""
-        network, blocks = model.network.astype(np.dtype(np.float32)).projected(cast.blocks)
+        return cls._seen(model, cast, *_narrowed(model.network, cast), previous)
+
+    def following(self, network: Network) -> "Frame":
+        """Return the frame of a later state of the same training."""
+        cast, (narrow, blocks) = self.cast, _narrowed(network, self.cast)
+        trained = np.flatnonzero(~cast.held_out)
+        typical = narrow.typical_distances(take_rows(blocks, trained), cast.labels[trained])
+        model = replace(self.model, network=network, typical_distances=typical)
+        return self._seen(model, cast, narrow, blocks, self.projection)
+
+    @classmethod
+    def _seen(
+        cls, model: Model, cast: Cast, network: Network, blocks: Blocks, previous: Projection | None
+    ) -> "Frame":
         distances = np.sqrt(network.distances(blocks))
         own = same_class(cast.labels, network.labels) & ~cast.held_out[:, None]
         rows = np.where(own | ~own.any(axis=0), distances, np.inf).argmin(axis=0)
@@ -99,7 +112,8 @@ class Frame:
     def block_values(self, block: int) -> tuple[Floats, str]:
         """Return the prototypes in the data's units, or in named ones where those would mislead."""
         spread, recipe = self.model.scalers[block].spread, self.model.recipe
-        if not recipe.feature_block(block) and spread.max() > _UNLIKE_SPREADS * spread.min():
+        feature = recipe.feature_block(block)
+        if not (feature and feature.histogram) and spread.max() > _UNLIKE_SPREADS * spread.min():
             return self.model.network.prototypes[block], "Standard score"
         return self._prototypes[recipe.blocks[block].name], ""
 
@@ -108,11 +122,23 @@ class Frame:
         return self.model.prototypes
 
 
-def frame_of_model(model: Model, prepared: Prepared | None, nearest: tuple[str, ...] = ()) -> Frame:
-    """Look at a finished model: among the study's samples if it can read them, or else alone."""
+def _narrowed(network: Network, cast: Cast) -> tuple[Network, list[Floats]]:
+    return network.astype(cast.blocks[0].dtype).projected(cast.blocks)
+
+
+def frame_of_model(
+    model: Model,
+    prepared: Prepared | None,
+    nearest: tuple[str, ...] = (),
+    like: Projection | None = None,
+) -> Frame:
+    """Look at a finished model: among the study's samples if it can read them, or else alone.
+
+    Its map is turned `like` another of the same samples.
+    """
     if prepared and len(prepared.samples) and model.recipe.photos == prepared.study.recipe.photos:
         try:
-            frame = Frame.of(model, Cast.of(prepared.samples, model))
+            frame = Frame.of(model, Cast.of(prepared.samples, model), like)
         except InputError:
             return frame_of_model(model, None)
         return replace(frame, nearest=nearest or frame.nearest)

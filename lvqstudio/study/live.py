@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,7 +12,6 @@ from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.common.threads import one_blas_thread
 from lvqstudio.evaluation.folds import divide
 from lvqstudio.evaluation.validation import testable_parts
-from lvqstudio.learning.network import take_rows
 from lvqstudio.learning.training import Snapshot
 from lvqstudio.model.fitting import Training, require_two_classes
 from lvqstudio.model.model import Model
@@ -79,7 +77,7 @@ class LiveRun:
         with one_blas_thread:
             for snapshot in islice(self._train(progress), epoch + 1):
                 progress("Going back", snapshot.epoch, epoch)
-            return self._following(self.frame(epoch)[1], snapshot)
+            return self.frame(epoch)[1].following(snapshot.network)
 
     def _train(self, progress: Progress) -> Iterator[Snapshot]:
         samples, recipe = self._samples, self.study.recipe
@@ -99,17 +97,10 @@ class LiveRun:
     def _record(self, snapshot: Snapshot) -> None:
         epoch, frame = snapshot.epoch, self._kept[0]
         if epoch:
-            frame = self._following(self._kept[epoch - 1], snapshot)
+            frame = self._kept[epoch - 1].following(snapshot.network)
         if (epoch // self._stride + 1) * frame.bytes > self._most_bytes:
             self._stride *= 2
         # A new dictionary each time, because another thread may be reading the old one.
         self._kept = {e: f for e, f in self._kept.items() if e % self._stride == 0} | {epoch: frame}
         errors = frame.error(held_out=False), frame.error(held_out=True)
         self.epochs.append(Epoch(snapshot.cost, *errors))
-
-    def _following(self, previous: Frame, snapshot: Snapshot) -> Frame:
-        cast, network = previous.cast, snapshot.network
-        trained = np.flatnonzero(~cast.held_out)
-        typical = network.typical_distances(take_rows(cast.blocks, trained), cast.labels[trained])
-        model = replace(previous.model, network=network, typical_distances=typical)
-        return Frame.of(model, cast, previous.projection)

@@ -18,8 +18,8 @@ class BlockView(QStackedWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.curves = BlockCurves(tip="Each curve is a prototype. Gaps tell the classes apart.")
-        self.patches = WordPatches(tip="What each has more of than other classes, most first.")
+        self.curves = BlockCurves(tip="Each curve is a prototype.")
+        self.patches = WordPatches(tip="What each has more of than the others.")
         self.addWidget(self.curves)
         self.addWidget(self.patches)
         self.curves.curve_clicked.connect(self.prototype_clicked)

@@ -13,7 +13,7 @@ from lvqstudio.plots.ball_plot import BallPlot
 from lvqstudio.plots.points import State, states_from
 from lvqstudio.selection.coverage import coverage, default_epsilon
 
-_STEPS = 1000
+_STEPS = 200
 
 
 class Balls(View):
@@ -26,7 +26,8 @@ class Balls(View):
         self.ball = BallPlot("Ball", tip, "Dissimilarity √D from the centre", empty=empty)
         self._listen_to(self.ball)
         self.map = self._new_map("", "A map bends distances, so no circles are drawn on it.")
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=_STEPS, singleStep=5, pageStep=50)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(_STEPS)
         self.slider.setAccessibleName("Radius ε")
         self.slider.valueChanged.connect(lambda at: self._set(at / _STEPS * self._reach))
         self.automatic = button("Auto", lambda: self._set(None))
@@ -79,7 +80,8 @@ class Balls(View):
         self.map.set_title(f"Coverage by {which}")
 
         first, learned = chosen[0], frame.model.selected_rows is None
-        angles, names = frame.projection.angles(first), sight.class_names
+        # As on the map, the first direction points up.
+        angles, names = np.pi / 2 - frame.projection.angles(first), sight.class_names
         self.ball.set_title(f"The ball around {frame.prototype_names[first]}")
         self.ball.set_data(d[:, 0], angles, labels, names, int(own[0]), epsilon, learned=learned)
         self.ball.set_sample_names(frame.cast.names)

@@ -16,7 +16,7 @@ from lvqstudio.gui.widgets.basics import Card, EmptyState, button, column, row
 from lvqstudio.study.frames import Frame, frame_of_model
 from lvqstudio.study.live import LiveRun
 
-_SIDE_LINES = 16
+_SIDE_LINES = 17
 _INVITATION = (
     "Press Play to watch it learn",
     "Each class gets a few prototypes: typical examples that move until they tell the classes "
@@ -67,7 +67,8 @@ class TrainPage(Page):
         self._scroll.setWidget(self.settings)
         self._recipe = Card(self._scroll, margin=10)
         side = QWidget()
-        side.setFixedWidth(_SIDE_LINES * self.fontMetrics().height())
+        self._side_width = _SIDE_LINES * self.fontMetrics().height()
+        side.setFixedWidth(self._side_width)
         side.setLayout(column(self._recipe, (self.tabs.prototypes, 1)))
         return side
 
@@ -99,7 +100,7 @@ class TrainPage(Page):
         """Give the settings the height that they need, or the whole side for the expert's."""
         whole = self.settings.expert.is_open and self.session.study is not None
         self.tabs.prototypes.setVisible(not whole)
-        layout, width = self.settings.layout(), self._recipe.parentWidget().width() - 22
+        layout, width = self.settings.layout(), self._side_width - 22
         assert layout is not None
         layout.activate()
         self._scroll.setMinimumHeight(0 if whole else layout.totalHeightForWidth(width))
@@ -141,7 +142,10 @@ class TrainPage(Page):
         if model and (model.network, prepared) != self._looked_at:
             self._looked_at, self._model_frame = (model.network, prepared), None
             nearest = run.prototype_names if run else ()
-            self._looking.start(lambda _: frame_of_model(model, prepared, nearest), self._looked)
+            like = self.player.frame.projection if self.player.frame else None
+            self._looking.start(
+                lambda _: frame_of_model(model, prepared, nearest, like), self._looked
+            )
         return self._model_frame
 
     def _looked(self, frame: Frame) -> None:

@@ -5,20 +5,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
-    QFormLayout,
     QSizePolicy,
     QWidget,
 )
 
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.weights import ensure_weights
-from lvqstudio.gui.widgets.basics import FoldOut, column, label
-from lvqstudio.learning.settings import Settings
+from lvqstudio.gui.widgets.basics import FoldOut, column, label, row
 from lvqstudio.model.presets import PRESETS
 from lvqstudio.study.recipes import with_preset
 
@@ -26,11 +25,15 @@ from lvqstudio.study.recipes import with_preset
 class _Choice(QComboBox):
     def __init__(self, options: dict[Any, str] | None = None) -> None:
         super().__init__()
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._options: dict[Any, str] = {}
         self.set_options(options or {})
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling through the settings must not change them.
+        event.ignore()
+
     def set_options(self, options: dict[Any, str]) -> None:
-        if options != getattr(self, "_options", None):
+        if options != self._options:
             self._options = options
             self.clear()
             self.addItems(list(options.values()))
@@ -47,11 +50,15 @@ class _Number(QDoubleSpinBox):
     """With a text for `unset`, the lowest value stands for None."""
 
     def __init__(self, low: float, high: float, step: float = 1, unset: str = "") -> None:
-        super().__init__(keyboardTracking=False, specialValueText=unset)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        super().__init__()
+        self.setKeyboardTracking(False)
+        self.setSpecialValueText(unset)
         self.setDecimals(0 if step >= 1 else 2 if step >= 0.1 else 3)
         self.setRange(low, high)
         self.setSingleStep(step)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
     def show_value(self, value: object) -> None:
         with QSignalBlocker(self):
@@ -112,21 +119,24 @@ class SettingsPanel(QWidget):
         self._session = session
         self.preset, self.correction = _Choice(), _Choice()
         self.preset.setAccessibleName("Recipe")
+        self.preset.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.preset.on_change(self._choose_preset)
         self.description = label(role="hint", wrap=True)
         self.correction.on_change(self._correct_for)
         self.correction.setToolTip("Learn to ignore what differs between farms, cameras or days.")
         self.expert = FoldOut()
         self.expert.form.setContentsMargins(0, 0, 0, 0)
+        self.expert.form.setSpacing(3)
         self.fields: dict[str, Field] = {}
-        self._plain = QFormLayout()
+        self._lines: dict[str, QWidget] = {}
         count, tip = _Number(0, 50, unset="Auto"), "More suit a class that looks several ways."
-        self._add(self._plain, "prototypes_per_class", "Prototypes per class", count, tip)
-        self._plain.addRow("Correct for", self.correction)
+        count_line = self._add("prototypes_per_class", "Prototypes per class", count, tip)
+        count.setFixedWidth(5 * self.fontMetrics().height() + 4)
+        self._correction_line = self._line("Correct for", self.correction)
         for field in _expert_fields():
-            self._add(self.expert.form, *field)
-        parts = (label("Recipe", "heading"), self.preset, self.description, self._plain)
-        self.setLayout(column(*parts, self.expert, None, spacing=6))
+            self.expert.form.addRow(self._add(*field))
+        parts = (label("Recipe", "heading"), self.preset, self.description, count_line)
+        self.setLayout(column(*parts, self._correction_line, self.expert, None, spacing=6))
 
     def refresh(self) -> None:
         study, prepared = self._session.study, self._session.prepared
@@ -141,26 +151,30 @@ class SettingsPanel(QWidget):
         options = {None: "Nothing"} | {group: group for group in groups if group}
         self.correction.set_options(options)
         self.correction.show_value(recipe.correct_for)
-        self._plain.setRowVisible(self.correction, len(options) > 1)
+        self._correction_line.setVisible(len(options) > 1)
         for name, field in self.fields.items():
             field.show_value(getattr(recipe.training, name))
         for name, (other, needed) in _ONLY_WITH.items():
             self.expert.form.setRowVisible(
-                self.fields[name], getattr(recipe.training, other) == needed
+                self._lines[name], getattr(recipe.training, other) == needed
             )
 
-    def _add(self, form: QFormLayout, name: str, caption: str, field: Field, tip: str) -> None:
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        form.addRow(caption, field)
-        field.setToolTip(tip)
+    def _line(self, caption: str, field: Field) -> QWidget:
         field.setAccessibleName(caption)
-        field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        field.setFixedWidth(15 * self.fontMetrics().height() // 2)
+        line = QWidget()
+        line.setLayout(row((label(caption), 1), field, spacing=4))
+        return line
+
+    def _add(self, name: str, caption: str, field: Field, tip: str) -> QWidget:
+        field.setToolTip(tip)
         field.on_change(partial(self._set, name, caption))
-        self.fields[name] = field
+        self.fields[name], self._lines[name] = field, self._line(caption, field)
+        return self._lines[name]
 
     def _set(self, name: str, caption: str, value: Any) -> None:
         if study := self._session.study:
-            training: Settings = replace(study.recipe.training, **{name: value})
+            training = replace(study.recipe.training, **{name: value})
             self._change(f"Change {caption[0].lower()}{caption[1:]}", training=training)
 
     def _correct_for(self, group: str | None) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 from lvqstudio.gui.pages.train.player import Player, State
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets.basics import Card, ElidedLabel, IconLabel, button, column, label, row
+from lvqstudio.plots.text import plain_tooltip
 
 
 class Status(Card):
@@ -13,16 +14,19 @@ class Status(Card):
         self._session, self._player = session, player
         self.score = label(role="figure")
         self.headline, self.detail = ElidedLabel(role="heading"), ElidedLabel(role="hint")
-        self.cautions = ElidedLabel()
+        self.cautions = label(wrap=True)
+        self.cautions.setMinimumWidth(60)
         self._caution_line = QWidget()
         self._caution_line.setLayout(row(IconLabel("alert", "warning", 15), (self.cautions, 1)))
         self.next_button = button(
             "See the results", lambda: session.page_requested.emit("results"), role="primary"
         )
-        words = column(None, self.headline, self.detail, self._caution_line, None, spacing=1)
+        words = column(None, self.headline, self.detail, None, spacing=1)
         self.body.addLayout(row(self.score, (words, 1), self.next_button, spacing=14))
-        self.body.setContentsMargins(14, 5, 12, 5)
-        self.setMinimumHeight(4 * self.fontMetrics().height() + 6)
+        self.body.addWidget(self._caution_line)
+        self.body.setSpacing(3)
+        self.body.setContentsMargins(14, 7, 12, 7)
+        self.setMinimumHeight(4 * self.fontMetrics().height())
 
     def refresh(self) -> None:
         session, model, run = self._session, self._session.model, self._session.run
@@ -37,18 +41,20 @@ class Status(Card):
             if model.synthetic:
                 doubts.append("The data is synthetic, so this says nothing about real leaves.")
             if run and (reason := session.why_stale(run)):
-                doubts.insert(0, f"Out of date: {reason}. Press Play to train again.")
+                doubts.insert(0, f"Out of date, because {reason}: press Play to train again.")
             doing = (
-                f"right on {self._noun} it had not seen, averaged over the classes",
-                f"By {model.validation}. The current model learned from "
+                f"right on unseen {self._noun}, as a mean over the classes",
+                f"By {model.validation}. The model itself learned from "
                 f"{model.prototype_counts.sum():,} {self._noun}.",
             )
         elif model and not doing:
             doing = "This model has no score", "It was never tested on unseen samples."
-        headline, detail = doing or ("Ready to train", "The recipe needs no tuning. Press Play.")
+        headline, detail = doing or ("Ready to train", self._material())
         self.headline.setText(headline)
         self.detail.setText(detail)
-        self.cautions.setText(" ".join(doubts))
+        # The first sentence of each says what is wrong, and the tooltip what to do about it.
+        self.cautions.setText(" ".join(f"{d.partition('. ')[0].rstrip('.')}." for d in doubts))
+        self.cautions.setToolTip(plain_tooltip("\n\n".join(doubts)))
         self._caution_line.setVisible(bool(doubts))
         self.score.setVisible(scored)
         self.next_button.setVisible(scored and run is not None)
@@ -57,6 +63,13 @@ class Status(Card):
     def _noun(self) -> str:
         owner = self._session.model if self._session.study is None else self._session.study
         return "photos" if owner and owner.recipe.photos else "rows"
+
+    def _material(self) -> str:
+        if (prepared := self._session.prepared) is None:
+            return f"The {self._noun} are not measured yet, but you can press Play already."
+        samples = prepared.samples
+        count = len(samples.classes)
+        return f"{len(samples):,} {self._noun} in {count} {'class' if count == 1 else 'classes'}."
 
     def _activity(self) -> tuple[str, str] | None:
         player, noun = self._player, self._noun

@@ -20,7 +20,7 @@ from lvqstudio.study.frames import Frame, feature_relevance
 
 _MOST_BLOCKS_IN_A_SMALL_HEATMAP = 4
 _MOST_FEATURES, _MOST_BARS = 60, 20
-_CELL_WIDTH, _CELL_HEIGHT = 300, 235
+_CELL_WIDTH, _CELL_HEIGHT = 290, 225
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,7 @@ class View(QWidget):
         figure.samples_selected.connect(lambda rows: self.samples_chosen.emit(rows, ""))
 
     def _new_map(self, title: str, tip: str) -> SampleMap:
-        figure = SampleMap(title, tip, "First direction", "Second direction")
+        figure = SampleMap(title, tip, "Second direction", "First direction")
         figure.prototype_clicked.connect(self.prototype_clicked)
         self._listen_to(figure)
         return figure
@@ -86,11 +86,12 @@ class View(QWidget):
 
 def draw_map(figure: SampleMap, sight: Sight) -> None:
     frame = sight.frame
+    # The first direction is the longest, and so is the figure's height.
     figure.set_data(
-        frame.projection.samples,
+        frame.projection.samples[:, ::-1],
         sight.labels,
         sight.class_names,
-        frame.projection.prototypes,
+        frame.projection.prototypes[:, ::-1],
         sight.prototype_labels,
         learned=frame.model.selected_rows is None,
     )
@@ -119,11 +120,15 @@ def _draw_history(figure: Curves, sight: Sight, names: dict[int, str], percent: 
 
 
 def _new_errors() -> Curves:
-    return Curves("Errors", "A wide gap means overfitting.", "Epoch", "Wrong")
+    return Curves("Errors", "Lower is better.", "Epoch", "Wrong")
 
 
 def _draw_errors(figure: Curves, sight: Sight) -> None:
-    _draw_history(figure, sight, {1: "Training", 2: "Held out"}, percent=True)
+    settings = sight.frame.model.recipe.training
+    # A finished model's own record is of the noisy samples that it was trained on.
+    noisy = settings.noise and settings.solver == "adam" and not sight.frame.cast.held_out.any()
+    training = "Training, with noise" if noisy else "Training"
+    _draw_history(figure, sight, {1: training, 2: "Held out"}, percent=True)
 
 
 class Overview(View):
