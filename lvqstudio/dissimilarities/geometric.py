@@ -11,6 +11,9 @@ from lvqstudio.common.arrays import Floats
 from lvqstudio.common.errors import InputError
 from lvqstudio.dissimilarities.base import Dissimilarity, Pullback, Scope
 
+_NARROW = 32
+"""Up to this many columns, a product costs more to set up than to multiply."""
+
 
 def squared_norms(rows: Floats) -> Floats:
     """Return each row's squared length."""
@@ -119,12 +122,27 @@ class LearnedMatrix(_LearnedMetric):
         def pullback(weights: Floats) -> tuple[Floats, Floats]:
             assert metric is not None
             pulls = on_squares(weights)
-            on_Z, on_V = pull_on_rows(pulls, Z, V), pull_on_rows(pulls.T, V, Z)
-            on_metric = on_Z.T @ X
+            if X.shape[1] <= min(_NARROW, 2 * len(metric)):
+                on_V, on_metric = _pull_in_one_product(pulls, X, Z, V, metric)
+            else:
+                on_V, on_metric = pull_on_rows(pulls.T, V, Z), pull_on_rows(pulls, Z, V).T @ X
             on_metric += on_V.T @ W
             return on_V @ metric, on_metric
 
         return d, pullback
+
+
+def _pull_in_one_product(
+    pulls: Floats, X: Floats, Z: Floats, V: Floats, P: Floats
+) -> tuple[Floats, Floats]:
+    """Return the gradients for V and, through Z = XPᵀ, for P, in one pass over the samples."""
+    stacked = np.empty((len(P) + len(V), len(X)), X.dtype)
+    np.multiply(Z.T, pulls.sum(axis=1), out=stacked[: len(P)])
+    stacked[len(P) :] = pulls.T
+    product = stacked @ X
+    on_metric, pulled = product[: len(P)], product[len(P) :]
+    on_metric -= V.T @ pulled
+    return V * pulls.sum(axis=0)[:, None] - pulled @ P.T, on_metric
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
         return [scaler.apply(part) for scaler, part in zip(self.model_.scalers, raw, strict=True)]
 
     def _keep(self, model: Model, X: Floats) -> None:
-        self.model_ = replace(model, training_keys=np.unique(row_keys(X)))
+        self.model_ = replace(model, training_keys=np.sort(row_keys(X)))
         self.prototype_labels_ = self.classes_[model.network.labels]
 
     def _read_labelled(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:

@@ -26,7 +26,7 @@ def _named(given: Any, columns: tuple[str, ...], block: str) -> tuple[str, ...]:
         first = _position(first, columns, block) if isinstance(first, str) else first
         last = _position(last, columns, block) + 1 if isinstance(last, str) else last
         return columns[first : last : given.step]
-    items = [given] if isinstance(given, str) or not np.iterable(given) else list(given)
+    items: list[Any] = [given] if isinstance(given, str) or not np.iterable(given) else list(given)
     if len(items) == len(columns) and np.asarray(items).dtype == bool:
         items = np.flatnonzero(items).tolist()
     return tuple(columns[_position(item, columns, block)] for item in items)

@@ -19,8 +19,8 @@ from lvqstudio.model.scaling import split_blocks
 
 _CLASSIC = PRESETS["gmlvq"].training
 
-_PARAMETERS = """prototypes_per_class : int, sequence of int, or dict from class to int
-        A class with fewer samples gets one prototype for each.
+_PARAMETERS = """prototypes_per_class : int, sequence of int, dict from class to int, or None
+        None gives a class as many as its samples support. It never gets more than it has.
     max_iter : int
         The most passes over the data.
     solver : {"lbfgs", "waypoint", "adam"}
@@ -42,7 +42,7 @@ _PARAMETERS = """prototypes_per_class : int, sequence of int, or dict from class
     batch_size : int
         For Adam.
     noise : float
-        For Adam: Gaussian noise on the inputs, in units of their spread.
+        For Adam: Gaussian noise on the inputs. 1 suits the number of columns per sample.
     initial_prototypes : array-like of shape (n_prototypes, n_features) or None
         Where training starts, in the units of X.
     initial_labels : array-like of shape (n_prototypes,) or None
@@ -151,6 +151,8 @@ class Learner(PrototypeClassifier):
         if self.initial_prototypes is None:
             return Start()
         prototypes = tuple(training.scale(self._initial_blocks(training.recipe)))
+        if len(set(map(len, prototypes))) > 1:
+            raise InputError("initial_prototypes must have the same number of rows in each block.")
         if self.initial_labels is None:
             return Start(prototypes)
         return Start(prototypes, self._class_numbers(self.initial_labels, "initial_labels"))

@@ -194,7 +194,7 @@ def _members_of(labels: tuple[int, ...]) -> Ints:
 def _first_minimum(values: Floats) -> Ints:
     """Return `values.argmin(axis=0)`, in a fraction of its time."""
     last = len(values) - 1
-    countdown = np.arange(last, -1, -1, np.min_scalar_type(last))[:, None]
+    countdown = np.arange(last, -1, -1, dtype=np.min_scalar_type(last))[:, None]
     return last - ((values == values.min(axis=0)) * countdown).max(axis=0)
 
 

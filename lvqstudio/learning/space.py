@@ -104,14 +104,14 @@ class ParameterSpace:
                 continue
             if segment.kind == "omega" and not self._signed:
                 np.maximum(rows, 0, out=rows)
-            rows /= np.sqrt(np.vecdot(rows, rows, keepdims=True) + 1e-30)
+            rows /= np.sqrt(np.vecdot(rows, rows) + 1e-30)[:, None]
         return vector
 
     def restrict(self, gradient: Floats, vector: Floats) -> Floats:
         """Take from a gradient, in place, the parts that the constraints would undo."""
         for segment in self.segments[len(self.start.prototypes) :]:
             rows, slopes = segment.rows_of(vector), segment.rows_of(gradient)
-            slopes -= np.vecdot(slopes, rows, keepdims=True) * rows
+            slopes -= np.vecdot(slopes, rows)[:, None] * rows
         on_omega = self.omega.of(gradient)
         on_omega *= self._free_omega
         if not self._signed and on_omega.size > 1:

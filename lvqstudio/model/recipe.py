@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from lvqstudio.common.errors import InputError
+from lvqstudio.data.headings import is_usual_heading
 from lvqstudio.dissimilarities import Dissimilarity
 from lvqstudio.features.base import FeatureBlock
 from lvqstudio.features.blocks import BLOCKS
@@ -71,7 +72,19 @@ class Recipe:
 
     def names_for(self, columns: tuple[str, ...]) -> tuple[str, ...]:
         """Return a table's column names; a model that learned none reads columns by position."""
-        return self.layout if self.layout == unnamed_columns(len(columns)) else columns
+        layout = self.layout
+        if set(layout) <= set(columns) or layout != unnamed_columns(len(layout)):
+            return columns
+        if len(columns) == len(layout):
+            return layout
+        measured = [name for name in columns if not is_usual_heading(name)]
+        if len(measured) != len(layout):
+            raise InputError(
+                f"This model knows its {len(layout)} columns only by position, but the table has "
+                f"{len(measured)} columns of numbers. Keep just those, in their order."
+            )
+        renamed = dict(zip(measured, layout, strict=True))
+        return tuple(renamed.get(name, name) for name in columns)
 
     def feature_block(self, position: int) -> FeatureBlock | None:
         """Return the photo features that a block reads, if it reads exactly one set of them."""

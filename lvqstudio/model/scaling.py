@@ -12,6 +12,8 @@ from lvqstudio.model.recipe import BlockRecipe
 
 LARGEST_VALUE = 1e100
 _MOST_NAMED = 5
+_SAFE_SPREADS = (1e-7, 1e12)
+"""Beyond these, squares fail in single precision, so an unscaled block changes its unit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,9 @@ class Scaler:
             deviation = deviation + 0.1 * np.median(deviation[varies])
             varies[:] = True
         spread = np.where(varies & standardisable & (block.scaling != "none"), deviation, 1.0)
+        widest = (deviation * varies / spread).max()
+        if standardisable and widest and not _SAFE_SPREADS[0] < widest < _SAFE_SPREADS[1]:
+            spread = spread * widest
         # Centring changes no distance, and lets training work in single precision.
         return cls(root, mean, mean if standardisable else np.zeros_like(mean), spread)
 

@@ -23,7 +23,7 @@ def ready_prosemble(X, y, iterations):
 
     model = GMLVQ(max_iter=iterations, prototypes_initializer="class_mean", random_seed=0)
     X, y = jnp.asarray(X), jnp.asarray(y)
-    # The first fit compiles, and only the same object reuses that work.
+    # The first fit compiles, and is not timed.
     np.asarray(model.fit(X, y).prototypes_)
     return model, X, y
 

@@ -31,6 +31,7 @@ DISSIMILARITIES = [
     WeightedEuclidean(),
     WeightedEuclidean(scope="class"),
     LearnedMatrix(),
+    LearnedMatrix(rank=1),
     LearnedMatrix(rank=2),
     LearnedMatrix(scope="class", rank=3),
     LearnedMatrix(scope="prototype"),
