@@ -14,7 +14,7 @@ from lvqstudio.dissimilarities.geometric import squared_norms
 from lvqstudio.learning.groups import group_means, thin
 from lvqstudio.learning.network import Blocks, row_chunks, take_rows
 
-_SHRINKAGE = 0.2
+_SHRINKAGE = 0.1
 _LARGEST_SYSTEM = 3000
 _SAMPLES_PER_FREE_COLUMN = 10
 

@@ -44,6 +44,8 @@ def informative_blocks(
     for block, X in enumerate(blocks):
         own = layout(X)
         scores[block] = max(_dependence(own, apart), _mean_gap(X, labels, rows))
+        if scores[block] <= _BEYOND_CHANCE:
+            scores[block] = max(scores[block], _dependence(_whitened_layout(X[rows]), apart))
         everything += own
         if scores[block] > _BEYOND_CHANCE:
             proven += own
@@ -67,6 +69,14 @@ def _pattern(distances: Floats) -> Floats:
     np.fill_diagonal(centred, 0)
     length = np.linalg.norm(centred)
     return centred / length if length > 1e-5 * np.linalg.norm(distances) else 0 * centred
+
+
+def _whitened_layout(X: Floats) -> Floats:
+    """Return a pattern in which faint directions count as much as those that drown them."""
+    centred = X - X.mean(axis=0, dtype=float)
+    products = centred @ centred.T
+    ridge = 0.01 * products.diagonal().mean() or 1
+    return _pattern(np.linalg.inv(products / ridge + np.eye(len(X))))
 
 
 def _dependence(first: Floats, second: Floats) -> float:
