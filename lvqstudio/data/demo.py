@@ -19,7 +19,7 @@ _DRAWING_VERSION = 1
 """Part of the cached folder's name: raise it when the pictures change."""
 _SEVERITY = (0.05, 1.0)
 _FAINT_SEVERITY = (0.0, 0.12)
-_SHORTCUT_BACKGROUNDS = {"healthy": "paper", "mosaic": "soil", "spots": "cloth"}
+SHORTCUT_BACKGROUNDS = {"healthy": "paper", "mosaic": "soil", "spots": "cloth"}
 _NOTE = (
     "These leaves are synthetic. LVQ Studio drew them; none is a photo of a real plant.\n"
     "A model trained on them says nothing about real crops.\n"
@@ -70,7 +70,7 @@ def write_demo(
     def write_leaf(leaf: tuple[Path, str, int]) -> None:
         path, kind, number = leaf
         rng = np.random.default_rng([seed, DEMO_CLASSES.index(kind), number])
-        background = _SHORTCUT_BACKGROUNDS[kind] if shortcut else None
+        background = SHORTCUT_BACKGROUNDS[kind] if shortcut else None
         jpeg = io.BytesIO()
         pixels = draw_leaf(kind, rng, background=background, faint=shortcut)
         Image.fromarray(pixels).save(jpeg, "JPEG", quality=92)

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
@@ -92,6 +92,15 @@ class MainWindow(QMainWindow):
     def open_lesson(self, lesson: str | Path) -> None:
         self.go_to("lessons")
         self.page("lessons").open_lesson(lesson)
+
+    def set_presenting(self, presenting: bool) -> None:
+        """Give the whole screen to the page, or take it back."""
+        if presenting:
+            self.session.select(())
+        for part in (self.rail, self.header, self.menuBar()):
+            part.setVisible(not presenting)
+        others = self.windowState() & ~Qt.WindowState.WindowFullScreen
+        self.setWindowState(others | Qt.WindowState.WindowFullScreen if presenting else others)
 
     def set_look(self, look: str) -> None:
         preferences.set_look(look)
