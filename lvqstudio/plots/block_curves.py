@@ -96,7 +96,7 @@ class BlockCurves(Figure):
             if i in self._emphasised:
                 width = 2.4
             elif self._emphasised:
-                colour, width = theme.translucent(colour, 0.35), 1.0
+                colour, width = theme.translucent(colour, min(0.35, 4 / len(lines))), 1.0
             canvas.curve(lines[i], colour, width)
         # A marker on each curve tells the classes apart without colour.
         marked = [i for i in range(len(lines)) if not self._emphasised or i in self._emphasised]

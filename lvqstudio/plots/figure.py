@@ -44,6 +44,9 @@ class Figure(QWidget):
     nothing. The same `_draw` serves the screen and every file format.
     """
 
+    legend_on_screen = True
+    """False where a neighbour already has the same legend."""
+
     def __init__(
         self,
         title: str = "",
@@ -191,7 +194,8 @@ class Figure(QWidget):
                 canvas.text(strip, self.tip)
                 area.setTop(strip.bottom())
         area.setTop(area.top() + 6)
-        area.setBottom(area.bottom() - draw_legend(canvas, area, self._keys(canvas.palette)))
+        if self.legend_on_screen or canvas.exporting:
+            area.setBottom(area.bottom() - draw_legend(canvas, area, self._keys(canvas.palette)))
         self._body = area.adjusted(
             line + 2 if self.y_label else 0, 0, 0, -line if self.x_label else 0
         )
