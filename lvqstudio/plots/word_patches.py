@@ -35,7 +35,7 @@ class WordPatches(Figure):
         sample_name: str = "This photo",
         emphasised: Sequence[int] = (),
     ) -> None:
-        """Show shares of shape (p, words): the `emphasised` rows, or else all or one per class."""
+        """Show shares of shape (p, words): the `emphasised` rows, or else all of them."""
         self._shares, self._labels = np.asarray(shares, float), np.asarray(labels, int)
         self._names = [class_names[label] for label in self._labels]
         self._rows = list(emphasised) or list(range(len(self._labels)))
@@ -45,7 +45,7 @@ class WordPatches(Figure):
             self._labels = np.append(self._labels, -1)
             self._names.append(sample_name)
             self._rows.insert(0, self._prototypes)
-        self._may_thin, self._cells = not emphasised, ()
+        self._cells = ()
         self._changed(empty=not self._shares.size)
 
     def telling_words(self, row: int) -> list[int]:
@@ -66,8 +66,6 @@ class WordPatches(Figure):
 
     def _draw(self, canvas: Canvas, area: QRectF) -> None:
         rows, room = self._rows, max(1, int(area.height() / _LEAST_SIDE))
-        if self._may_thin and len(rows) > room:
-            rows = [rows[at] for at in sorted(np.unique(self._labels[rows], return_index=True)[1])]
         columns = min(-(-len(rows) // room), max(1, int(area.width() / 150)))
         if (hidden := len(rows) - room * columns) > 0:
             hidden += columns

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import QStackedWidget
 from lvqstudio.model.recipe import Recipe
 from lvqstudio.plots.block_curves import BlockCurves
 from lvqstudio.plots.word_patches import WordPatches
+
+_MOST_APART = 12
 
 
 class BlockView(QStackedWidget):
@@ -18,12 +21,12 @@ class BlockView(QStackedWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.curves = BlockCurves(tip="Each curve is a prototype.")
+        self.curves = BlockCurves()
         self.patches = WordPatches(tip="What each has more of than the others.")
         self.addWidget(self.curves)
         self.addWidget(self.patches)
-        self.curves.curve_clicked.connect(self.prototype_clicked)
-        self.patches.row_clicked.connect(self.prototype_clicked)
+        self.curves.curve_clicked.connect(self._clicked)
+        self.patches.row_clicked.connect(self._clicked)
 
     def set_data(
         self,
@@ -41,7 +44,15 @@ class BlockView(QStackedWidget):
         """Show the recipe's `block` of prototypes, shape (p, width), as `Model.prototypes` has it.
 
         Patches are chosen against the other classes, so pass all prototypes and emphasise a few.
+        With many and none emphasised, each class shows the mean of its own.
         """
+        prototypes, labels = np.asarray(prototypes), np.asarray(labels)
+        classes, firsts = np.unique(labels, return_index=True)
+        pooled = not emphasised and len(labels) > max(_MOST_APART, len(classes))
+        self._prototypes = firsts if pooled else np.arange(len(labels))
+        if pooled:
+            means = [prototypes[labels == label].mean(axis=0) for label in classes]
+            prototypes, labels = np.array(means), classes
         feature, title = recipe.feature_block(block), recipe.block_titles[block]
         if recipe.photos and feature and feature.display == "words":
             self.patches.set_title(title)
@@ -57,7 +68,12 @@ class BlockView(QStackedWidget):
             self.setCurrentWidget(self.patches)
             return
         counted = feature and feature.histogram
+        columns = recipe.blocks[block].columns
+        numbered = all(name.endswith(f".{at + 1}") for at, name in enumerate(columns))
         self.curves.set_title(title)
+        self.curves.set_tip(
+            "Each curve is a class's mean prototype." if pooled else "Each curve is a prototype."
+        )
         self.curves.set_labels(
             feature.x_label if feature else "Feature", unit or ("Share" if counted else "Value")
         )
@@ -68,7 +84,10 @@ class BlockView(QStackedWidget):
             sample=sample,
             sample_name=sample_name,
             hue=bool(feature and feature.display == "hue"),
-            columns=() if feature else recipe.blocks[block].columns,
+            columns=() if numbered else columns,
             emphasised=emphasised,
         )
         self.setCurrentWidget(self.curves)
+
+    def _clicked(self, row: int) -> None:
+        self.prototype_clicked.emit(int(self._prototypes[row]))

@@ -24,6 +24,7 @@ class Balls(View):
         tip = "Every sample lies at its true distance from this prototype, so the circle is exact."
         empty = "Open the data that this model reads, to see what its prototypes cover."
         self.ball = BallPlot("Ball", tip, "Dissimilarity √D from the centre", empty=empty)
+        self.ball.legend_on_screen = False
         self._listen_to(self.ball)
         self.map = self._new_map("", "A map bends distances, so no circles are drawn on it.")
         self.slider = QSlider(Qt.Orientation.Horizontal)

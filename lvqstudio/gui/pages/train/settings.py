@@ -90,7 +90,7 @@ _ONLY_WITH = {
 
 def _expert_fields() -> list[tuple[str, str, Field, str]]:
     """Return each setting's name, caption, widget and tooltip."""
-    forms = {"full": "Full", "signed": "Full, signed", "diagonal": "Diagonal", "fixed": "Fixed"}
+    forms = {"full": "Full", "signed": "Signed", "diagonal": "Diagonal", "fixed": "Fixed"}
     solvers = {"adam": "Adam", "lbfgs": "L-BFGS", "waypoint": "Waypoint"}
     costs = {"identity": "Identity", "sigmoid": "Sigmoid"}
     weights = {"balanced": "Balanced", None: "By size"}

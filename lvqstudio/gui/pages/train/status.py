@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QWidget
 from lvqstudio.gui.pages.train.player import Player, State
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets.basics import Card, ElidedLabel, IconLabel, button, column, label, row
-from lvqstudio.plots.text import plain_tooltip
 
 
 class Status(Card):
@@ -14,16 +13,14 @@ class Status(Card):
         self._session, self._player = session, player
         self.score = label(role="figure")
         self.headline, self.detail = ElidedLabel(role="heading"), ElidedLabel(role="hint")
-        self.cautions = label(wrap=True)
-        self.cautions.setMinimumWidth(60)
-        self._caution_line = QWidget()
-        self._caution_line.setLayout(row(IconLabel("alert", "warning", 15), (self.cautions, 1)))
+        self._doubts: list[str] = []
+        self._cautions = QWidget()
         self.next_button = button(
             "See the results", lambda: session.page_requested.emit("results"), role="primary"
         )
         words = column(None, self.headline, self.detail, None, spacing=1)
         self.body.addLayout(row(self.score, (words, 1), self.next_button, spacing=14))
-        self.body.addWidget(self._caution_line)
+        self.body.addWidget(self._cautions)
         self.body.setSpacing(3)
         self.body.setContentsMargins(14, 7, 12, 7)
         self.setMinimumHeight(4 * self.fontMetrics().height())
@@ -41,23 +38,32 @@ class Status(Card):
             if model.synthetic:
                 doubts.append("The data is synthetic, so this says nothing about real leaves.")
             if run and (reason := session.why_stale(run)):
-                doubts.insert(0, f"Out of date, because {reason}: press Play to train again.")
+                doubts.insert(0, f"Out of date: {reason}. Press Play to train again.")
+            count = int(model.prototype_counts.sum())
+            on_all = run and count == len(run.validation.names)
             doing = (
                 f"right on unseen {self._noun}, as a mean over the classes",
-                f"By {model.validation}. The model itself learned from "
-                f"{model.prototype_counts.sum():,} {self._noun}.",
+                f"By {model.validation}. {'Then refitted on all' if on_all else 'Trained on'} "
+                f"{count:,} {self._noun}.",
             )
         elif model and not doing:
             doing = "This model has no score", "It was never tested on unseen samples."
         headline, detail = doing or ("Ready to train", self._material())
         self.headline.setText(headline)
         self.detail.setText(detail)
-        # The first sentence of each says what is wrong, and the tooltip what to do about it.
-        self.cautions.setText(" ".join(f"{d.partition('. ')[0].rstrip('.')}." for d in doubts))
-        self.cautions.setToolTip(plain_tooltip("\n\n".join(doubts)))
-        self._caution_line.setVisible(bool(doubts))
+        self._show_doubts(doubts)
         self.score.setVisible(scored)
         self.next_button.setVisible(scored and run is not None)
+
+    def _show_doubts(self, doubts: list[str]) -> None:
+        if doubts != self._doubts:
+            self._doubts, old, self._cautions = doubts, self._cautions, QWidget()
+            lines = (row(IconLabel("alert", "warning", 15), (ElidedLabel(d), 1)) for d in doubts)
+            self._cautions.setLayout(column(*lines, spacing=1))
+            self.body.replaceWidget(old, self._cautions)
+            old.hide()
+            old.deleteLater()
+        self._cautions.setVisible(bool(doubts))
 
     @property
     def _noun(self) -> str:

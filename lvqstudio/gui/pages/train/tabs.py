@@ -106,6 +106,8 @@ class Tabs(QTabWidget):
             self.block.setCurrentIndex(block)
             selected = self._selected_rows(frame)
             self.sight = Sight(frame, colours, names, selected, (), block, history, epoch, length)
+            for tab, kind in enumerate(_VIEWS.values()):
+                self.setTabVisible(tab, len(titles) > 1 or not kind.needs_several_blocks)
             self._list_prototypes()
         self._draw()
 
@@ -130,7 +132,10 @@ class Tabs(QTabWidget):
         self._caption.setText(
             f"Each with its nearest {'photo' if photos else 'row'}" * bool(photos or frame.nearest)
         )
-        self.gallery.set_tile_size(64 if photos and len(items) > 6 else 100)
+        # Tiles are as narrow as their names allow, so that many are in view.
+        longest = max(map(self.fontMetrics().horizontalAdvance, frame.prototype_names)) + 20
+        least = 64 if len(items) > 6 else 100
+        self.gallery.set_tile_size(min(max(longest, least), 100 if photos else 200))
         self.gallery.set_items(items)
 
     def _show_block(self, block: int) -> None:

@@ -19,8 +19,8 @@ from lvqstudio.plots.sample_map import SampleMap
 from lvqstudio.study.frames import Frame, feature_relevance
 
 _MOST_BLOCKS_IN_A_SMALL_HEATMAP = 4
-_MOST_FEATURES, _MOST_BARS = 60, 20
-_CELL_WIDTH, _CELL_HEIGHT = 290, 225
+_MOST_FEATURES, _MOST_BARS, _MOST_IN_A_LEGEND = 60, 20, 16
+_CELL_WIDTH, _CELL_HEIGHT = 290, 205
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +56,7 @@ class View(QWidget):
     block_clicked = Signal(int)
 
     shows_one_block = False
+    needs_several_blocks = False
 
     def draw(self, sight: Sight) -> None:
         raise NotImplementedError
@@ -75,6 +76,7 @@ class View(QWidget):
 
     def _new_block_view(self) -> BlockView:
         view = BlockView()
+        view.curves.legend_on_screen = False
         view.prototype_clicked.connect(self.prototype_clicked)
         return view
 
@@ -151,6 +153,7 @@ class Overview(View):
         model, cast = sight.frame.model, sight.frame.cast
         some = f" A random {len(cast.names):,} are shown." if cast.total > len(cast.names) else ""
         self.map.set_tip(f"Near means alike to the model, as far as a flat map can show.{some}")
+        self.map.legend_on_screen = len(cast.classes) <= _MOST_IN_A_LEGEND
         draw_map(self.map, sight)
         _draw_block(self.block, sight, sight.block)
         _draw_errors(self.errors, sight)
@@ -162,6 +165,8 @@ class Overview(View):
 
 
 class AllBlocks(View):
+    needs_several_blocks = True
+
     def __init__(self) -> None:
         super().__init__()
         self.blocks: list[BlockView] = []
@@ -198,6 +203,8 @@ class AllBlocks(View):
 
 
 class Weights(View):
+    needs_several_blocks = True
+
     def __init__(self) -> None:
         super().__init__()
         tip = "The diagonal is each block's weight; other cells say how two count together."
