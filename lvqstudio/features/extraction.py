@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import xxhash
 
 from lvqstudio.common.arrays import Floats, Ints
 from lvqstudio.common.errors import InputError
@@ -34,10 +35,10 @@ class Extraction:
 
 
 def file_digest(path: Path) -> str:
-    """Return the SHA-256 of a file's content, by which a photo is known."""
+    """Return the XXH3-128 hash of a file's content, by which a photo is known."""
     try:
         with Path(path).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+            return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()
     except OSError as error:
         raise InputError(f"The file cannot be opened: {error.strerror or error}.") from error
 
