@@ -7,6 +7,7 @@ from lvqstudio.gui.widgets import dialogs
 from lvqstudio.model.model import MODEL_SUFFIX
 
 MODEL_FILTER = f"LVQ Studio models (*{MODEL_SUFFIX})"
+SHEET_FILTER = "CSV table (*.csv);;Excel workbook (*.xlsx)"
 
 
 def save_model(parent: QWidget, session: Session) -> None:

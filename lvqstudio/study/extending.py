@@ -75,7 +75,7 @@ def _table_again(study: Study, source: Source, progress: Progress) -> Study:
     assert isinstance(old, Table) and isinstance(table, Table)
     recipe = study.recipe
     if table.columns != old.columns:
-        recipe = replace(recipe, blocks=preset_recipe(recipe.preset, table).blocks)
+        recipe = replace(recipe, blocks=preset_recipe(recipe.preset, table).blocks, start=None)
     if recipe.correct_for not in table.groups:
         recipe = replace(recipe, correct_for=None)
     if study.plan.group_by in old.groups.keys() - table.groups.keys():

@@ -13,6 +13,7 @@ from lvqstudio.common.errors import InputError
 from lvqstudio.data.dataset import UNLABELLED, Dataset, Table
 from lvqstudio.data.numerals import decimal_marks, mostly_numbers, read_number
 from lvqstudio.data.spelling import in_one_spelling
+from lvqstudio.study.blocks import without_columns
 from lvqstudio.study.study import Study
 
 _CELLS_TO_JUDGE = 200
@@ -97,8 +98,7 @@ def with_score_classes(
     recipe, plan = study.recipe, study.plan
     if isinstance(data, Table):
         data = _without_column(data, column)
-        kept = ((b, tuple(c for c in b.columns if c != column)) for b in recipe.blocks)
-        recipe = replace(recipe, blocks=tuple(replace(b, columns=own) for b, own in kept if own))
+        recipe = without_columns(replace(recipe, start=None), [column])
     classes = in_one_spelling(names)
     numbers = zip(data.names, _band_numbers(scores, cuts).tolist(), strict=True)
     labels = {name: classes[band] for name, band in numbers if band >= 0}

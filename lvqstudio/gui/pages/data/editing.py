@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from lvqstudio.data.spelling import counted
+from lvqstudio.gui.exporting import SHEET_FILTER
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.source_dialog import TABLE_FILTER, choose_labels
 from lvqstudio.gui.widgets import dialogs
@@ -16,8 +17,6 @@ from lvqstudio.study.extending import add_photos
 from lvqstudio.study.locating import locate_photos
 from lvqstudio.study.sheets import write_labels
 from lvqstudio.study.study import Study
-
-_SHEET_FILTER = "CSV table (*.csv);;Excel workbook (*.xlsx)"
 
 
 class Editor:
@@ -77,7 +76,7 @@ class Editor:
     def export(self) -> None:
         session, study = self._session, self.study
         name = f"{study.loaded.title} labels.csv"
-        if path := dialogs.choose_save(self._parent, "Export labels", name, _SHEET_FILTER):
+        if path := dialogs.choose_save(self._parent, "Export labels", name, SHEET_FILTER):
             session.writing.start(
                 lambda progress: write_labels(study, path, progress),
                 lambda _: session.notified.emit(f"Saved {path.name}"),

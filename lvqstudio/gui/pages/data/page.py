@@ -126,7 +126,7 @@ class DataPage(Page):
         if skipped := self._skipped():
             findings.append(Finding(SKIPPED, self._describe(skipped)))
         self.findings.set_findings(findings, noun)
-        verdict = "" if findings else "Nothing wrong was found: no copies and no shortcuts."
+        verdict = "" if findings else "The checks found no copies and no shortcuts."
         checking = "Checking for copies and shortcuts…" if session.preparing.running else ""
         self.checking.setText(verdict if prepared else checking)
         self.checking.setVisible(bool(self.checking.text()))
