@@ -63,8 +63,24 @@ def add_plan(parser: ArgumentParser) -> None:
     )
 
 
+def add_leave_out(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--leave-out", metavar="COLUMN", help="also test on each farm or camera, left out in turn"
+    )
+
+
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def read_source(arguments: Namespace) -> Source:
+    return Source(
+        paths=tuple(arguments.data),
+        labels=arguments.labels,
+        worksheet=arguments.worksheet,
+        label_column=arguments.label_column,
+        file_column=arguments.file_column,
+    )
 
 
 def read_dataset(arguments: Namespace) -> Dataset:
@@ -72,15 +88,8 @@ def read_dataset(arguments: Namespace) -> Dataset:
     from lvqstudio.data.loading import load
     from lvqstudio.evaluation.gathering import only_classes
 
-    source = Source(
-        paths=tuple(arguments.data),
-        labels=arguments.labels,
-        worksheet=arguments.worksheet,
-        label_column=arguments.label_column,
-        file_column=arguments.file_column,
-    )
     with Meter() as progress:
-        dataset = load(source, progress)
+        dataset = load(read_source(arguments), progress)
     return only_classes(dataset, arguments.classes.split(",")) if arguments.classes else dataset
 
 
@@ -126,10 +135,11 @@ def read_samples(dataset: Dataset, photos: PhotoRecipe | None) -> Samples:
     return samples
 
 
-def build_run(arguments: Namespace) -> tuple[Samples, Run]:
-    """Go from DATA to a validated model, as the options say."""
+def build_run(arguments: Namespace, leave_out: str | None = None) -> tuple[Samples, Run]:
+    """Go from DATA to a validated model, as the options say, and test it on new sites if asked."""
     from lvqstudio.evaluation.gathering import findings_of
     from lvqstudio.evaluation.runs import build
+    from lvqstudio.evaluation.sites import leave_sites_out
     from lvqstudio.model.fitting import require_two_classes
 
     plan = read_plan(arguments)
@@ -138,4 +148,6 @@ def build_run(arguments: Namespace) -> tuple[Samples, Run]:
     recipe = read_recipe(arguments, dataset)
     samples = read_samples(dataset, recipe.photos)
     with Meter() as progress:
-        return samples, build(samples, recipe, plan, findings_of(samples, progress), progress)
+        sites = leave_sites_out(samples, recipe, plan, leave_out, progress) if leave_out else None
+        built = build(samples, recipe, plan, findings_of(samples, progress), progress)
+    return samples, replace(built, site_test=sites)

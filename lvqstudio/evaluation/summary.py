@@ -41,6 +41,15 @@ class Summary:
     def tested(self) -> int:
         return sum(each.samples for each in self.scores.per_class.values())
 
+    def samples_in(self, true: int, predicted: int | None) -> list[str]:
+        """Return the samples of a cell of the confusion matrix; with None, all those missed."""
+        validation = self.validation
+        if predicted is not None:
+            return validation.confused(true, predicted)
+        wrong = (validation.class_scores.argmax(axis=2) != true) & validation.tested
+        rows = np.flatnonzero(wrong.any(axis=0) & (validation.truth == true))
+        return [validation.names[row] for row in rows]
+
 
 def _curves(validation: Validation) -> dict[str, tuple[Floats, Floats]]:
     aucs = {name: each.auc.value for name, each in validation.scores.per_class.items() if each.auc}

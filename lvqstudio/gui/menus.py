@@ -13,6 +13,7 @@ from lvqstudio.gui import preferences
 from lvqstudio.gui.exporting import save_model
 from lvqstudio.gui.manual import Manual, show_about
 from lvqstudio.gui.rail import STOPS
+from lvqstudio.gui.reporting import save_report
 
 if TYPE_CHECKING:
     from lvqstudio.gui.window import MainWindow
@@ -61,6 +62,13 @@ def _table(window: MainWindow) -> dict[str, list[_Entry | None]]:
             ),
             _Entry(
                 "save-model", "Save &model…", partial(save_model, window, session), "Ctrl+E", model
+            ),
+            _Entry(
+                "save-report",
+                "Save &report…",
+                partial(save_report, window, session),
+                "Ctrl+R",
+                lambda: session.run,
             ),
             None,
             _Entry("quit", "&Quit", window.close, "Ctrl+Q"),

@@ -1,5 +1,6 @@
 """Runs side by side: the paper's table for the user's photos, and keeping the list of runs."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from lvqstudio.common.errors import InputError
@@ -66,20 +67,13 @@ def try_new_sites(
     return leave_sites_out(samples, recipe, run.plan, group, progress)
 
 
-def position_of(study: Study, run: Run) -> int | None:
-    """Find a run, which may have been renamed or given another threshold meanwhile."""
-    return next(
-        (
-            at
-            for at, each in enumerate(study.runs)
-            if each.validation is run.validation and each.model.network is run.model.network
-        ),
-        None,
-    )
+def with_run_changed(study: Study, run: Run, change: Callable[[Run], Run]) -> Study:
+    """Change a run, which may have been renamed, moved or removed since it was looked at."""
 
+    def is_it(each: Run) -> bool:
+        return each.validation is run.validation and each.model.network is run.model.network
 
-def with_run_at(study: Study, position: int, run: Run) -> Study:
-    return replace(study, runs=(*study.runs[:position], run, *study.runs[position + 1 :]))
+    return replace(study, runs=tuple(change(each) if is_it(each) else each for each in study.runs))
 
 
 def without_run(study: Study, position: int) -> Study:
