@@ -85,5 +85,6 @@ def with_comparison(
 
 def options_of(dissimilarity: Dissimilarity) -> dict[str, Any]:
     """Return what can be set for a dissimilarity, such as its γ, with the present values."""
-    own = fields(dissimilarity) if is_dataclass(dissimilarity) else ()
+    kind: Any = type(dissimilarity)
+    own = fields(kind) if is_dataclass(kind) else ()
     return {field.name: getattr(dissimilarity, field.name) for field in own if field.init}

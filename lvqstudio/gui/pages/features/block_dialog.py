@@ -42,7 +42,8 @@ class BlockDialog(QDialog):
         self.name = QLineEdit(block.name if block else f"block {position + 1}")
         self.name.selectAll()
         self.search = QLineEdit(placeholderText="Search the columns", clearButtonEnabled=True)
-        self.columns, self.messages = QListWidget(uniformItemSizes=True), Messages()
+        self.columns, self.messages = QListWidget(), Messages()
+        self.columns.setUniformItemSizes(True)
         self.columns.setAccessibleName("Columns")
         self.items = [QListWidgetItem(name, self.columns) for name in columns]
         for item in self.items:

@@ -28,9 +28,10 @@ class ComparisonForm(FoldOut):
         self.kind = _choice({name: kind.title for name, kind in DISSIMILARITIES.items()})
         self.kind.setAccessibleName("Dissimilarity")
         self.scope, self.scaling = _choice(_SCOPES), _choice(_SCALINGS)
-        self.gamma = QDoubleSpinBox(maximum=LARGEST_GAMMA, singleStep=0.25, keyboardTracking=False)
+        self.gamma = QDoubleSpinBox(maximum=LARGEST_GAMMA, singleStep=0.25)
         self.gamma.setToolTip("0 is Kullback-Leibler, 1 is Cauchy-Schwarz; more stresses the peaks")
-        self.rank = QSpinBox(maximum=_MOST_RANK, specialValueText="Full", keyboardTracking=False)
+        self.rank = QSpinBox(maximum=_MOST_RANK)
+        self.rank.setSpecialValueText("Full")
         self.rank.setToolTip("How many directions the learned matrix may use")
         self.all_button = button("Use for all blocks", lambda: self._choose(everywhere=True))
         self.note = label(role="hint", wrap=True)
@@ -48,6 +49,7 @@ class ComparisonForm(FoldOut):
         for box in (self.scope, self.scaling):
             box.activated.connect(lambda: self._choose())
         for number in (self.gamma, self.rank):
+            number.setKeyboardTracking(False)
             number.valueChanged.connect(lambda: self._choose())
 
     def show_block(self, block: BlockRecipe | None, title: str) -> None:
