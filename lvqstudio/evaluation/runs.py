@@ -15,7 +15,9 @@ from lvqstudio.evaluation.folds import Division, Plan, divide
 from lvqstudio.evaluation.separate import SeparateTest
 from lvqstudio.evaluation.sites import SiteTest
 from lvqstudio.evaluation.validation import Validation, fold_jobs, gather_folds, try_model
+from lvqstudio.model.correction import correction_findings
 from lvqstudio.model.doubt import AnswerCurve
+from lvqstudio.model.drift import Profile
 from lvqstudio.model.fitting import Training, require_two_classes
 from lvqstudio.model.model import Model
 from lvqstudio.model.recipe import Recipe
@@ -56,6 +58,7 @@ def affects_score(finding: Finding) -> bool:
         "seen-in-training",
         "unknown-site",
         "left-out",
+        "site-confounded",
         "hand-picked",
     }
 
@@ -89,13 +92,16 @@ def build(
         jobs.insert(0, fit or (lambda report: Training.of(samples, recipe).run(report)))
         model, *results = run_together(jobs, "Cross-validating", progress)
     validation = gather_folds(samples, division, results)
-    findings += (*validation.findings, *suspect_labels(validation))
+    corrections = correction_findings(samples, recipe, model.scalers)
+    findings += (*validation.findings, *corrections, *suspect_labels(validation))
+    taught = samples if len(learned) == len(samples) else samples.take(learned)
     model = replace(
         with_evidence(model, validation),
         recipe=recipe,
         cautions=tuple(finding.code for finding in findings if affects_score(finding)),
         synthetic=samples.dataset.synthetic,
-        training_keys=np.unique(samples.keys[learned]),
+        training_keys=np.unique(taught.keys),
+        profile=Profile.fit(model.scale(taught, np.float32), taught.facts, taught.labels),
     )
     selected = model.selected_rows
     nearest = nearest_samples(model, samples) if selected is None else learned[selected]

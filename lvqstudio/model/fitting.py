@@ -12,6 +12,7 @@ from lvqstudio.common.threads import one_blas_thread
 from lvqstudio.learning.network import Blocks, Network, take_rows
 from lvqstudio.learning.start import Start
 from lvqstudio.learning.training import Snapshot, train
+from lvqstudio.model.correction import corrected_scalers
 from lvqstudio.model.doubt import Familiarity, remoteness
 from lvqstudio.model.model import Model
 from lvqstudio.model.recipe import Recipe
@@ -50,7 +51,9 @@ class Training:
         if rows is not None:
             samples, recipe = samples.take(rows), _for_rows(recipe, rows, samples)
         raw = split_blocks(samples.values, samples.columns, recipe.blocks, samples.dataset.names)
-        training = cls(raw, samples.labels, samples.classes, recipe)
+        require_two_classes(samples.classes)
+        scalers = corrected_scalers(raw, samples, recipe) if recipe.correct_for else None
+        training = cls(raw, samples.labels, samples.classes, recipe, scalers)
         training._samples = samples if recipe.start else None
         return training
 

@@ -14,6 +14,7 @@ from lvqstudio.common.threads import one_blas_thread
 from lvqstudio.dissimilarities.divergences import shares
 from lvqstudio.learning.network import Blocks, Network, take_rows
 from lvqstudio.model.doubt import AnswerCurve, Familiarity, remoteness
+from lvqstudio.model.drift import Profile
 from lvqstudio.model.inputs import Inputs, read_inputs
 from lvqstudio.model.recipe import Recipe
 from lvqstudio.model.samples import Samples, measure
@@ -68,6 +69,8 @@ class Model:
     synthetic: bool = False
     training_keys: Ints | None = None
     """`Samples.keys` of the training data, so that it is never taken for a test set."""
+    profile: Profile | None = None
+    """What the training samples were like; drift, adapting and merging need it."""
     pictures: tuple[bytes, ...] = ()
     """A small JPEG for each prototype, if the user asked for them."""
 
