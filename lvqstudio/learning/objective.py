@@ -14,7 +14,7 @@ from lvqstudio.learning.space import ParameterSpace
 
 _NO_DISTANCE = 1e-19
 _SIGNS = np.array([[1], [-1]], np.float32)
-_WORTH_TWO_CORES = 5e7
+_WORTH_TWO_CORES = 2e8
 """Multiplications for each block, below which a second thread costs more than it saves."""
 
 # Once it has freed a block this large, glibc keeps the memory of our temporary arrays instead of
@@ -133,9 +133,7 @@ class Objective:
     def _penalise(self, vector: Floats, gradient: Floats) -> float:
         """Add the gradient of −ln det(PPᵀ)/2 for each row of P, and return that penalty."""
         penalty = 0.0
-        for segment in self.space.segments:
-            if segment.kind == "prototypes":
-                continue
+        for segment in self.space.matrices:
             metric = segment.of(vector).astype(float)
             rank = metric.shape[1]
             weight = self._settings.regularisation / (rank * len(metric))

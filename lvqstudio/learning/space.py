@@ -70,6 +70,8 @@ class ParameterSpace:
                 add("metric", block, metric, len(metric) ** 0.5)
         add("omega", 0, start.omega / self.block_weights, len(start.omega) ** 0.5)
         self.omega = self.segments[-1]
+        # A lone Ω only scales D, so it stays at 1.
+        self.matrices = self.segments[count : -1 if start.omega.size == 1 else None]
         self.origin = self.constrain(np.concatenate(arrays, dtype=blocks[0].dtype))
 
     def view(self, vector: Floats) -> Network:
@@ -97,11 +99,11 @@ class ParameterSpace:
 
     def constrain(self, vector: Floats) -> Floats:
         """Move a vector, in place, to the nearest valid network."""
-        for segment in self.segments:
+        for each, segment in zip(self.start.dissimilarities, self.segments, strict=False):
+            prototypes = segment.of(vector)
+            prototypes[:] = each.constrain(prototypes)
+        for segment in self.matrices:
             rows = segment.rows_of(vector)
-            if segment.kind == "prototypes":
-                rows[:] = self.start.dissimilarities[segment.block].constrain(rows)
-                continue
             if segment.kind == "omega" and not self._signed:
                 np.maximum(rows, 0, out=rows)
             rows /= np.sqrt(np.vecdot(rows, rows) + 1e-30)[:, None]
@@ -109,13 +111,13 @@ class ParameterSpace:
 
     def restrict(self, gradient: Floats, vector: Floats) -> Floats:
         """Take from a gradient, in place, the parts that the constraints would undo."""
-        for segment in self.segments[len(self.start.prototypes) :]:
+        for segment in self.matrices:
             rows, slopes = segment.rows_of(vector), segment.rows_of(gradient)
             slopes -= np.vecdot(slopes, rows)[:, None] * rows
-        on_omega = self.omega.of(gradient)
-        on_omega *= self._free_omega
-        if not self._signed and on_omega.size > 1:
-            on_omega[(self.omega.of(vector) <= 0) & (on_omega > 0)] = 0
+            if segment.kind == "omega":
+                slopes *= self._free_omega.ravel()
+                if not self._signed:
+                    slopes[(rows <= 0) & (slopes > 0)] = 0
         return gradient
 
     def per_entry(self, values: list[float]) -> Floats:

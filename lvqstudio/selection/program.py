@@ -19,7 +19,7 @@ from scipy.sparse import csr_array
 from lvqstudio.common.arrays import Floats, Ints, Mask
 from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress
-from lvqstudio.selection.waiting import on_thread
+from lvqstudio.selection.waiting import PROVING, on_thread
 
 QUICK_PIVOTS = 4_000
 QUICK_FRACTIONS = 120
@@ -92,6 +92,8 @@ def solve_in_process(program: Program, progress: Progress) -> Mask:
             finally:
                 child.kill()
         if not (folder / "optimum.npy").exists():
+            # Ctrl-C in a terminal ends the child too, perhaps before we were asked to cancel.
+            progress(PROVING, 0, 0)
             raise InputError("The exact solver gave up on this problem; use the search instead.")
         return np.load(folder / "optimum.npy")
 

@@ -91,13 +91,12 @@ def _measure(arguments: Namespace, dataset: Dataset) -> tuple[Samples, Chooser]:
 
 @contextmanager
 def _cancelled_by_interrupt(progress: Progress) -> Iterator[Progress]:
-    """Turn the first Ctrl-C into the cancellation that lets a search keep its best set."""
+    """Turn Ctrl-C into the cancellation that lets a search keep its best set."""
     pressed = False
 
     def press(*_: object) -> None:
         nonlocal pressed
         pressed = True
-        signal.signal(signal.SIGINT, usual)
 
     def report(stage: str, done: int, total: int) -> None:
         if pressed:
