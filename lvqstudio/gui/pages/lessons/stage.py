@@ -1,0 +1,56 @@
+"""What the three kinds of scene have in common on screen."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QFont, QImage
+from PySide6.QtWidgets import QWidget
+
+from lvqstudio.gui.pages.lessons.formulas import Formulas
+from lvqstudio.gui.tasks import Task
+from lvqstudio.gui.widgets.messages import Messages
+from lvqstudio.lessons.scenes import Scene
+from lvqstudio.plots.figure import Figure
+
+Film = tuple[int, Iterator[QImage]]
+"""The number of frames, and the frames, each drawn when it is asked for."""
+
+
+class Stage(QWidget):
+    """Shows one kind of scene and lets the user change it."""
+
+    changed = Signal()
+
+    def __init__(self, messages: Messages) -> None:
+        super().__init__()
+        self.messages = messages
+        self.formulas = Formulas()
+
+    def open(self, scene: Any) -> None:
+        raise NotImplementedError
+
+    def scene(self) -> Scene:
+        """Return the scene as the user has left it."""
+        raise NotImplementedError
+
+    @property
+    def has_run(self) -> bool:
+        return False
+
+    def film(self) -> Film:
+        """Return the whole run as frames that later edits do not affect."""
+        raise NotImplementedError
+
+    def set_type_size(self, pixels: int) -> None:
+        font = QFont(self.font())
+        font.setPixelSize(pixels)
+        for figure in self.findChildren(Figure):
+            figure.setFont(font)
+        self.formulas.set_type_size(pixels)
+
+    def new_task(self, name: str) -> Task:
+        """Return a task whose failure is a message; unlike a page's, it outlives the open data."""
+        task = Task(self)
+        task.failed.connect(lambda text: self.messages.error(name, text))
+        return task
