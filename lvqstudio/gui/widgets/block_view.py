@@ -21,7 +21,7 @@ class BlockView(QStackedWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.curves = BlockCurves()
+        self.curves = BlockCurves(tip="Each curve is a prototype.")
         self.patches = WordPatches(tip="What each has more of than the others.")
         self.addWidget(self.curves)
         self.addWidget(self.patches)
@@ -54,6 +54,7 @@ class BlockView(QStackedWidget):
             means = [prototypes[labels == label].mean(axis=0) for label in classes]
             prototypes, labels = np.array(means), classes
         feature, title = recipe.feature_block(block), recipe.block_titles[block]
+        title += ": class means" * pooled
         if recipe.photos and feature and feature.display == "words":
             self.patches.set_title(title)
             self.patches.set_data(
@@ -71,9 +72,6 @@ class BlockView(QStackedWidget):
         columns = recipe.blocks[block].columns
         numbered = all(name.endswith(f".{at + 1}") for at, name in enumerate(columns))
         self.curves.set_title(title)
-        self.curves.set_tip(
-            "Each curve is a class's mean prototype." if pooled else "Each curve is a prototype."
-        )
         self.curves.set_labels(
             feature.x_label if feature else "Feature", unit or ("Share" if counted else "Value")
         )

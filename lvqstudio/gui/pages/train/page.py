@@ -1,10 +1,13 @@
 """The Train page: a live run, which ends in a cross-validated model."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QScrollArea, QSizePolicy, QStackedWidget, QWidget
 
+from lvqstudio.features.weights import weights_path
 from lvqstudio.gui.pages.base import Page
 from lvqstudio.gui.pages.train.player import Player, State
 from lvqstudio.gui.pages.train.settings import SettingsPanel
@@ -12,9 +15,9 @@ from lvqstudio.gui.pages.train.status import Status
 from lvqstudio.gui.pages.train.tabs import Tabs
 from lvqstudio.gui.pages.train.transport import Transport
 from lvqstudio.gui.session import Session
+from lvqstudio.gui.weights import ensure_weights
 from lvqstudio.gui.widgets.basics import Card, EmptyState, button, column, row
 from lvqstudio.study.frames import Frame, frame_of_model
-from lvqstudio.study.live import LiveRun
 
 _SIDE_LINES = 17
 _INVITATION = (
@@ -32,7 +35,6 @@ class TrainPage(Page):
         self._looking = self.new_task("looking")
         self._looked_at: tuple[object, object] = (None, None)
         self._model_frame: Frame | None = None
-        self._builds_for: LiveRun | None = None
         self.transport, self.status = Transport(self.player), Status(session, self.player)
         self.settings, self.tabs = SettingsPanel(session), Tabs(session)
 
@@ -56,10 +58,7 @@ class TrainPage(Page):
 
         self.transport.used.connect(self._watch_live)
         self.player.changed.connect(self._show)
-        self.player.finished.connect(self._build)
         self.settings.expert.toggle.clicked.connect(self._share_side)
-        session.building.busy_changed.connect(self._building_changed)
-        session.changed.connect(self._stop_outdated_build)
 
     def _side(self) -> QWidget:
         self._scroll = QScrollArea(widgetResizable=True)
@@ -78,10 +77,13 @@ class TrainPage(Page):
         self.transport.setEnabled(has_study)
         self.settings.refresh()
         self._share_side()
-        if self.session.problem:
-            self.messages.error("measuring", self.session.problem)
+        photos = self.session.study.recipe.photos if self.session.study else None
+        if photos and "deep" in photos.blocks and not weights_path():
+            fetch = partial(ensure_weights, self, self.session, self.session.measure)
+            text = "The deep features need weights that are not on this machine."
+            self.messages.warning("weights", text, ("Get them…", fetch))
         else:
-            self.messages.clear("measuring")
+            self.messages.clear("weights")
         self._show()
 
     def forget(self) -> None:
@@ -151,18 +153,3 @@ class TrainPage(Page):
     def _looked(self, frame: Frame) -> None:
         self._model_frame = frame
         self._show()
-
-    def _build(self) -> None:
-        session, run, study = self.session, self.session.run, self.session.study
-        if not (run and study and run.model.recipe == study.recipe and not session.why_stale(run)):
-            session.build()
-            self._builds_for = self.player.live
-
-    def _building_changed(self, busy: bool) -> None:
-        if not busy:
-            self._builds_for = None
-        self._show()
-
-    def _stop_outdated_build(self) -> None:
-        if self._builds_for is not None and not self._builds_for.suits(self.session.study):
-            self.session.building.cancel()

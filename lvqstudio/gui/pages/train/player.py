@@ -25,8 +25,6 @@ class State(Enum):
 
 class Player(QObject):
     changed = Signal()
-    finished = Signal()
-    """The run has been shown to its end for the first time."""
 
     def __init__(self, session: Session, training: Task, recalling: Task) -> None:
         super().__init__(session)
@@ -34,6 +32,9 @@ class Player(QObject):
         self._timer = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._ticked_at = 0.0
+        self._validated: LiveRun | None = None
+        """The run whose recipe the session is cross-validating."""
+        session.building.busy_changed.connect(self._building_changed)
         training.failed.connect(self.reset)
         session.changed.connect(self._session_changed)
         self.reset()
@@ -41,6 +42,10 @@ class Player(QObject):
     @property
     def is_under_way(self) -> bool:
         return self.state in (State.PLAYING, State.PAUSED)
+
+    @property
+    def can_stop(self) -> bool:
+        return self.is_under_way or self._validated is not None
 
     @property
     def wanted(self) -> int:
@@ -71,6 +76,8 @@ class Player(QObject):
 
     def stop(self) -> None:
         """End the run. What it has done so far can still be looked at."""
+        if self._validated:
+            self._session.building.cancel()
         self._wanted = self.epoch
         self._halt(State.STOPPED if self.frame else State.IDLE)
 
@@ -121,7 +128,7 @@ class Player(QObject):
         self._show(*live.frame(wanted))
         if ended and wanted == last and self.is_under_way:
             self._halt(State.FINISHED)
-            self.finished.emit()
+            self._build()
         elif self.state is not State.PLAYING and wanted == self.wanted:
             self._timer.stop()
             if self.epoch != wanted:
@@ -135,8 +142,22 @@ class Player(QObject):
             self.epoch, self.frame = epoch, frame
             self.changed.emit()
 
+    def _build(self) -> None:
+        """Make the model, unless the current one is just that."""
+        session, run, study = self._session, self._session.run, self._session.study
+        if not (run and study and run.model.recipe == study.recipe and not session.why_stale(run)):
+            self._validated = self.live
+            session.build()
+
+    def _building_changed(self, busy: bool) -> None:
+        if not busy:
+            self._validated = None
+        self.changed.emit()
+
     def _session_changed(self) -> None:
         session = self._session
+        if self._validated and not self._validated.suits(session.study):
+            session.building.cancel()
         if self.live:
             if not self.live.suits(session.study):
                 self.reset()

@@ -79,6 +79,7 @@ class Tabs(QTabWidget):
             layout = self.currentWidget().layout()
             assert layout is not None
             layout.addWidget(view)
+            view.show()
         return self._views[name]
 
     def clear_frame(self) -> None:

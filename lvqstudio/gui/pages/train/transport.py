@@ -49,7 +49,7 @@ class Transport(QWidget):
         if text != self.play_button.text():
             self.play_button.setText(text)
             self.play_button.setIcon(self._icons[text])
-        self.stop_button.setEnabled(player.is_under_way)
+        self.stop_button.setEnabled(player.can_stop)
         self.timeline.setEnabled(player.frame is not None)
         with QSignalBlocker(self.timeline):
             self.timeline.setMaximum(live.length if live else 1)
