@@ -9,6 +9,7 @@ from lvqstudio.common.arrays import Ints
 from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import Finding
+from lvqstudio.data.spelling import some_of
 from lvqstudio.evaluation.folds import ALWAYS_TRAINED, Division, Plan
 from lvqstudio.evaluation.scores import Scores, score
 from lvqstudio.evaluation.validation import Validation, cross_validate
@@ -96,14 +97,17 @@ def leave_sites_out(
 
 def _findings(test: SiteTest) -> list[Finding]:
     validation, group = test.validation, test.group
-    findings = list(validation.findings)
-    if untested := test.untested_classes:
+    findings, untested = [], test.untested_classes
+    if untested:
         message = (
-            f"Untested at a new {group}: {', '.join(untested)}. A class must be seen with at "
-            f"least two, one to learn from and one to leave out. This score covers the other "
-            "classes only."
+            f"Untested at a new {group}: {some_of(untested, 10)}. No other {group} had samples "
+            "to learn from, so this score covers the other classes only."
         )
-        findings.insert(0, Finding("untested-class", message))
+        findings.append(Finding("untested-class", message))
+    missed = (test.site_of != ALWAYS_TRAINED) & ~validation.tested[0]
+    partly = {validation.classes[label] for label in validation.truth[missed]}
+    if not partly <= set(untested):
+        findings += validation.findings
     if len(rows := np.flatnonzero(test.site_of == ALWAYS_TRAINED)):
         message = (
             f"{len(rows)} of the samples have no {group}. They were always learned from and never "

@@ -11,6 +11,8 @@ from lvqstudio.plots.bars import Bars
 from lvqstudio.plots.curves import Curves, Series
 from lvqstudio.plots.heatmap import ConfusionMatrix, Heatmap
 
+_MOST_NAMED = 40
+
 
 class RocCurves(Curves):
     def __init__(self) -> None:
@@ -38,7 +40,8 @@ class Confusion(ConfusionMatrix):
     def show_summary(self, summary: Summary) -> None:
         repeats = len(summary.validation.class_scores)
         mean = f", as the mean of {repeats} repeats" if repeats > 1 else ""
-        self.set_tip(f"Right answers lie on the diagonal. Cells count samples{mean}.")
+        few = " Only some classes are named." * (len(summary.validation.classes) > _MOST_NAMED)
+        self.set_tip(f"Right answers lie on the diagonal. Cells count samples{mean}.{few}")
         self.set_data(summary.scores.confusion, summary.validation.classes)
 
 
@@ -53,7 +56,7 @@ class Importance(_BlockBars):
     def __init__(self) -> None:
         super().__init__(
             "Importance of each block",
-            "Its share in the dissimilarity. A line shows the standard deviation over the folds.",
+            "Shares in the dissimilarity. Lines show ± one standard deviation over the folds.",
             "Share",
         )
 
@@ -65,7 +68,7 @@ class ShuffleLoss(_BlockBars):
     def __init__(self) -> None:
         super().__init__(
             "Lost when a block is shuffled",
-            "A block that loses nothing is useless, or other blocks say the same.",
+            "If nothing is lost, the block is useless or other blocks say the same.",
             "Balanced accuracy lost on held-out samples",
         )
 

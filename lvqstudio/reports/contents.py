@@ -35,6 +35,7 @@ from lvqstudio.reports.subject import Subject
 _MOST_MISTAKES = 8
 _MOST_SKIPPED = 20
 _MOST_ROWS_NAMED = 10
+_MOST_PHOTOS = 2 * PHOTOS_IN_A_ROW
 _PHOTO_SIZE = 400
 _SYNTHETIC = (
     "This data is synthetic. The scores show how the program works, and say nothing about real "
@@ -128,7 +129,11 @@ def _data(subject: Subject) -> list[Part]:
     if (unused := len(dataset) - sum(counts)) > 0 and not subject.data_changed:
         said += f" Not used, because they had no class or were excluded: {counted(unused, noun)}."
     parts: list[Part] = [Text(said)]
-    notes = [[each.message] for each in run.findings if not affects_score(each)]
+    notes = [
+        [each.message + f"\n{noun.capitalize()}s: {some_of(each.samples, 6)}" * bool(each.samples)]
+        for each in run.findings
+        if not affects_score(each)
+    ]
     if notes:
         parts.append(Table(grids.Grid(["Finding"], notes), "What the checks of the data found."))
     if dataset.skipped:
@@ -158,8 +163,8 @@ def _new_sites(subject: Subject) -> list[Part]:
         return []
     ordinary = grids.Share(subject.summary.scores.balanced_accuracy)
     said = (
-        f"The model was trained again {len(test.names)} times, each time without one {test.group}, "
-        f"and tested on the one left out. The balanced accuracy was "
+        f"Each {test.group} in turn was left out of training and used as the test. "
+        "The balanced accuracy was "
         f"{grids.site_score(test).share}, against {ordinary} by "
         f"{subject.run.validation.description}."
     )
@@ -202,7 +207,8 @@ def _prototypes(subject: Subject, progress: Progress) -> list[Part]:
     kind = f"Each is a learned pattern, shown here by the real {noun} nearest to it."
     if model.selected_rows is not None:
         kind = f"Each is a real {noun}."
-    parts: list[Part] = [Text(f"A new {noun} gets the class of the nearest prototype. {kind}")]
+    said = f"A new {noun} gets the class of the nearest prototype. {kind}"
+    parts: list[Part] = [Text(f"{said} It stands for the training {noun}s that are nearest to it.")]
     if not isinstance(subject.dataset, PhotoSet):
         rows = [
             [name, some_of((f"{row} ({n:,})" for row, n in own), _MOST_ROWS_NAMED), str(len(own))]
@@ -212,15 +218,24 @@ def _prototypes(subject: Subject, progress: Progress) -> list[Part]:
         caption = "Each prototype's row, and in brackets how many training rows it stands for."
         return [*parts, Table(grid, caption)]
     paths = dict(zip(subject.dataset.names, subject.dataset.paths, strict=True))
+    lines: list[list[Photo]] = [[]]
     for done, (name, own) in enumerate(by_class.items()):
-        photos = []
-        for photo, count in own[:PHOTOS_IN_A_ROW]:
+        shown = own[:_MOST_PHOTOS]
+        if lines[-1] and len(lines[-1]) + len(shown) > PHOTOS_IN_A_ROW:
+            lines.append([])
+        for photo, count in shown:
             progress("Reading the prototypes' photos", done, len(by_class))
+            if len(lines[-1]) == PHOTOS_IN_A_ROW:
+                lines.append([])
             detail = f"stands for {count:,}"
-            photos.append(Photo(_picture(paths.get(photo)), photo.rpartition("/")[2], detail))
-        some = f" (the {len(photos)} largest of {len(own)} prototypes)" * (len(own) > len(photos))
-        parts.append(Photos(name + some, photos))
-    return parts
+            lines[-1].append(
+                Photo(_picture(paths.get(photo)), name, photo.rpartition("/")[2], detail)
+            )
+    if any(len(own) > _MOST_PHOTOS for own in by_class.values()):
+        parts.append(
+            Text(f"Of each class, the {_MOST_PHOTOS} that stand for most photos are shown.")
+        )
+    return [*parts, *map(Photos, lines)]
 
 
 def _picture(path: Path | None) -> bytes:

@@ -8,7 +8,7 @@ from lvqstudio.reports.grids import Grid, Tile
 
 WIDTH = 672
 """Of the text on an A4 page, in units of 1/96 inch."""
-PHOTOS_IN_A_ROW = 5
+PHOTOS_IN_A_ROW = 6
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Drawing:
 class Photo:
     jpeg: bytes
     """Empty where the photo can no longer be read."""
+    title: str
     name: str
     detail: str
 
@@ -50,7 +51,6 @@ class Photo:
 class Photos:
     """One row."""
 
-    title: str
     photos: Sequence[Photo]
 
 

@@ -125,7 +125,7 @@ def site_grid(test: SiteTest) -> Grid:
         ]
         for site in test.sites
     ]
-    return Grid(["Left out", "Samples tested", "Classes tested", "Balanced accuracy"], rows)
+    return Grid(["Left out", "Samples tested", "Classes", "Balanced accuracy"], rows)
 
 
 def run_grid(runs: Sequence[Run], remarks: Sequence[Sequence[str]]) -> Grid:

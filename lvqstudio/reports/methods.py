@@ -1,6 +1,6 @@
 """A run's recipe in words, with the publications that it rests on."""
 
-from dataclasses import fields
+from dataclasses import asdict
 
 import numpy as np
 
@@ -67,13 +67,14 @@ def describe_methods(run: Run) -> tuple[list[Part], list[Part]]:
     """Return the methods section and its references."""
     cite, model = _Citations(), run.model
     training = model.recipe.training
-    settings = (f"{f.name} = {getattr(training, f.name)}" for f in fields(training))
+    given = ((name, value) for name, value in asdict(training).items() if value is not None)
+    settings = (f"{name.replace('_', ' ')}: {value}" for name, value in given)
     parts: list[Part] = [
         Text(" ".join([*_features(model, cite), *_classifier(model, cite)])),
         Text(" ".join(_training(model, cite))),
         Text(" ".join(_validation(run, cite))),
         Table(_block_grid(model), "The blocks of features, and how each was compared."),
-        Text(f"All training settings: {', '.join(settings)}.", "small"),
+        Text(f"The training settings were {'; '.join(settings)}.", "small"),
     ]
     return parts, [Text(f"[{n}] {work}", "small") for n, work in enumerate(cite.works, 1)]
 

@@ -212,13 +212,12 @@ def _table(table: Table) -> list[_Strip]:
 
 def _photos(row: Photos) -> _Strip:
     pitch = (WIDTH + 8) / PHOTOS_IN_A_ROW
-    side, title = pitch - 8, Lines.of(row.title, Face(12, bold=True), WIDTH)
-    top = title.height + 3
+    side, top = pitch - 8, 18
 
     def paint(painter: QPainter) -> None:
-        title.paint(painter, 0, 0)
         for at, photo in enumerate(row.photos):
             frame, image = QRectF(at * pitch, top, side, side), QImage.fromData(photo.jpeg)
+            Lines.single(photo.title, Face(10.5, bold=True), side).paint(painter, frame.x(), 1)
             _box(painter, frame, LIGHT.window)
             if image.isNull():
                 Lines.of("Photo not found", _SMALL, side).paint(painter, frame.x() + 8, top + 8)

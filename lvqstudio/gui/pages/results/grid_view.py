@@ -169,7 +169,7 @@ class GridView(QTableView):
         if not grid.header:
             return
         numbers = [
-            max(advance(head) + 4, advance("0.000 0.000–0.000") * self._model.has_shares(at))
+            max(advance(head) + 4, advance("100.0 % 100.0–100.0") * self._model.has_shares(at))
             + 2 * _PAD
             for at, head in enumerate(grid.header)
         ][grid.text_columns :]

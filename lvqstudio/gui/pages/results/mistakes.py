@@ -30,7 +30,10 @@ class MistakesTab(QWidget):
         )
         self.suspects.setToolTip("Models that had not seen them were sure of another class.")
         # The inspector knows only the study's samples, so those of a test set are shown here.
-        self.gallery_title, self.gallery = ElidedLabel(role="heading"), Gallery(tile=96)
+        self.gallery_title, self.gallery = (
+            ElidedLabel(role="heading"),
+            Gallery(96, "There are none."),
+        )
         parts = (self.table, 2), self.gallery_title, (self.gallery, 3), self.suspects
         card = Card(self.tip, *parts, title="The commonest mistakes")
         card.body.setSpacing(4)

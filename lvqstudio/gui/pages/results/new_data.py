@@ -31,7 +31,11 @@ class NewDataTab(QWidget):
         self.tiles, self.cautions, self.table = TileRow(), Cautions(), GridView("Scores by site")
         self.table.row_chosen.connect(self._show_site)
         self._result = QWidget()
-        self._result.setLayout(column(self.tiles, self.cautions, (self.table, 1)))
+        scores = column(self.tiles, (self.table, 1))
+        self.cautions.setFixedWidth(400)
+        beside = row((scores, 1), column(self.cautions, None), spacing=12)
+        beside.setContentsMargins(0, 6, 0, 0)
+        self._result.setLayout(beside)
         line = row((self.site_tip, 1), self.group, self.start)
         sites = Card(line, (self._result, 1000), None, title="Test on a new site")
         for card in (separate, sites):
@@ -49,7 +53,7 @@ class NewDataTab(QWidget):
             text, needs = "Test on another table…", "a table with the same columns and a class"
         self.separate_button.setText(text)
         self.separate_tip.setText(
-            f"Choose {needs} that the model has not seen. It is not changed by the test."
+            f"Choose {needs} that the model has not seen. The test does not change the model."
         )
         test, chosen = session.run.site_test if session.run else None, self.group.currentText()
         self.group.clear()
@@ -60,7 +64,7 @@ class NewDataTab(QWidget):
         if test and session.run:
             validation = session.run.validation
             ordinary = Share(validation.scores.balanced_accuracy)
-            usual = Tile("Ordinary balanced accuracy", ordinary, validation.description, "")
+            usual = Tile("Ordinary test", ordinary, "Balanced accuracy", validation.description)
             self.tiles.set_tiles([usual, site_score(test)])
             self.cautions.show_findings((*test.validation.findings, *session.run.findings))
             self.table.set_grid(site_grid(test))

@@ -5,7 +5,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from lvqstudio.common.progress import Progress
 from lvqstudio.data.source import Source
+from lvqstudio.data.spelling import counted
 from lvqstudio.evaluation.separate import SeparateTest, try_on_source
 from lvqstudio.evaluation.summary import Summary
 from lvqstudio.evaluation.validation import Validation
@@ -20,7 +22,7 @@ from lvqstudio.gui.pages.results.scores import BlocksTab, ScoresTab
 from lvqstudio.gui.reporting import save_report
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets import dialogs
-from lvqstudio.gui.widgets.basics import EmptyState, button, column, label, row
+from lvqstudio.gui.widgets.basics import ElidedLabel, EmptyState, button, column, row
 from lvqstudio.gui.widgets.task_bar import TaskBar
 from lvqstudio.learning.network import Network
 from lvqstudio.study.comparing import with_run_changed
@@ -59,10 +61,11 @@ class ResultsPage(Page):
         self.diagnose_button = button(
             "Diagnose", lambda: session.page_requested.emit("diagnose"), icon="arrow-right"
         )
-        self.source = narrow_combo("Which test to show", 40)
+        self.source = narrow_combo("Which test to show", 20)
         self.source.activated.connect(lambda at: self._show_test(self._evidence[at].validation))
+        self.origin = ElidedLabel(role="hint")
         self._source_row = QWidget()
-        self._source_row.setLayout(row(label("Show the test"), self.source, None))
+        self._source_row.setLayout(row(self.source, (self.origin, 1)))
         self.first_step = button("", self._take_first_step, role="primary")
         self.waiting = EmptyState("chart-box-outline", "", "", self.first_step)
         self._stack = QStackedWidget()
@@ -94,12 +97,17 @@ class ResultsPage(Page):
         self.diagnose_button.setEnabled(session.model is not None)
         self._warn_if_stale()
         self._evidence = self._gather_evidence()
-        self._source_row.setVisible(name in _OF_ONE_TEST and len(self._evidence) > 1)
         shown = self._choose_evidence()
+        self._source_row.setVisible(name in _OF_ONE_TEST and shown is not None)
         if not self._summarise():
             self._wait("Working out the scores…")
         elif name in _OF_ONE_TEST and shown:
-            self.tab(name).show_evidence(shown, self._summaries[shown.validation])
+            summary = self._summaries[shown.validation]
+            noun = "photo" if session.model and session.model.recipe.photos else "row"
+            self.origin.setText(
+                f"Measured on {counted(summary.tested, noun)}: {shown.validation.description}."
+            )
+            self.tab(name).show_evidence(shown, summary)
             self._stack.setCurrentWidget(self.tab(name))
         elif self._has_content(name):
             self.tab(name).refresh()
@@ -160,16 +168,16 @@ class ResultsPage(Page):
         run, model, found = self.session.run, self.session.model, []
         separate = run.separate_test if run else None
         if run:
-            found.append(Evidence(run.validation.description, run.validation, run.findings))
+            found.append(Evidence("Ordinary test", run.validation, run.findings))
             if test := run.site_test:
                 findings = (*test.validation.findings, *run.cautions)
-                found.append(Evidence(test.validation.description, test.validation, findings))
+                found.append(Evidence(f"At a new {test.group}", test.validation, findings))
         elif model and self._loose_test and self._loose_test[0] is model.network:
             separate = self._loose_test[1]
         if separate:
             validation = separate.validation
             found.append(
-                Evidence(f"on {separate.title}", validation, validation.findings, separate)
+                Evidence(f"Separate: {separate.title}", validation, validation.findings, separate)
             )
         return found
 
@@ -180,6 +188,7 @@ class ResultsPage(Page):
         self.source.clear()
         self.source.addItems([each.title for each in self._evidence])
         self.source.setCurrentIndex(at)
+        self.source.setVisible(len(self._evidence) > 1)
         return self._evidence[at]
 
     def _show_test(self, validation: Validation) -> None:
@@ -203,7 +212,7 @@ class ResultsPage(Page):
         if known.keys() >= set(needed):
             return True
 
-        def work(progress: Any) -> dict[Validation, Summary]:
+        def work(progress: Progress) -> dict[Validation, Summary]:
             for test in sites:
                 progress("Scoring", 0, len(test.sites))
             return {each: known.get(each) or Summary.of(each) for each in set(needed)}
@@ -233,7 +242,7 @@ class ResultsPage(Page):
     def _invite(self) -> None:
         if (model := self.session.model) is None:
             text = "Models are trained on most of the samples and tested on the rest, in turn."
-            self._wait("No scores yet", text, "Train and measure")
+            self._wait("No scores yet", text, self.plan.start.text())
             return
         text = "It carries no score."
         if model.scores:

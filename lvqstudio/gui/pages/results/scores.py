@@ -9,7 +9,7 @@ from lvqstudio.evaluation.summary import Summary
 from lvqstudio.gui.pages.results.grid_view import GridView
 from lvqstudio.gui.pages.results.parts import Cautions, Evidence, TileRow, scrolling
 from lvqstudio.gui.session import Session
-from lvqstudio.gui.widgets.basics import Card, ElidedLabel, EmptyState, column, label, row
+from lvqstudio.gui.widgets.basics import Card, EmptyState, column, label, row
 from lvqstudio.plots.evidence import Importance, Relevance, RocCurves, ShuffleLoss
 from lvqstudio.reports.grids import class_grid, main_scores, site_score
 
@@ -24,7 +24,6 @@ class ScoresTab(QWidget):
         self.tiles, self.cautions, self.roc = TileRow(), Cautions(), RocCurves()
         self.table = GridView("Scores by class")
         self.table.row_chosen.connect(self.samples_chosen)
-        self.origin = ElidedLabel(role="hint")
         self.roc.setMinimumSize(280, 250)
         tip = label(
             "Sensitivity: how much of a class is found. Specificity: how much of the rest is not "
@@ -34,19 +33,17 @@ class ScoresTab(QWidget):
         )
         by_class = Card(tip, (self.table, 1), title="Scores by class")
         by_class.body.setSpacing(2)
-        by_class.setMinimumWidth(600)
+        by_class.setMinimumWidth(630)
         lower = row((by_class, 3), (self.roc, 2))
-        whole = column(self.origin, self.tiles, self.cautions, (lower, 1))
+        whole = column(self.tiles, self.cautions, (lower, 1))
         self.setLayout(column(scrolling(whole)))
 
     def show_evidence(self, evidence: Evidence, summary: Summary) -> None:
         session, validation = self._session, evidence.validation
-        run, model = session.run, session.model
+        run = session.run
         tiles = main_scores(summary)
         if run and run.site_test and validation is run.validation:
             tiles.append(site_score(run.site_test))
-        noun = "photos" if model and model.recipe.photos else "rows"
-        self.origin.setText(f"Measured on {summary.tested:,} {noun}: {validation.description}.")
         self.tiles.set_tiles(tiles)
         self.cautions.show_findings(evidence.findings)
         colours = {name: session.class_index(name) for name in validation.classes}
