@@ -99,13 +99,16 @@ class BlockCurves(Figure):
                 colour, width = theme.translucent(colour, min(0.35, 4 / len(lines))), 1.0
             canvas.curve(lines[i], colour, width)
         # A marker on each curve tells the classes apart without colour.
-        marked = [i for i in range(len(lines)) if not self._emphasised or i in self._emphasised]
-        for i in marked:
-            few = self._width <= _MARKED_COLUMNS
-            points = lines[i] if few else lines[i][[np.nan_to_num(self.curves[i]).argmax()]]
-            points = points[np.isfinite(points).all(axis=1)]
-            count = len(points)
-            canvas.markers(points, np.full(count, self._labels[i]), np.zeros(count, int), 3.2)
+        few = self._width <= _MARKED_COLUMNS
+        spots = [
+            i * self._width + column
+            for i, curve in enumerate(self.curves)
+            if not self._emphasised or i in self._emphasised
+            for column in (range(self._width) if few else [np.nan_to_num(curve).argmax()])
+            if np.isfinite(curve[column])
+        ]
+        labels = self._labels[[spot // self._width for spot in spots]]
+        canvas.markers(self._pixels[spots], labels, np.zeros_like(labels), 3.2)
         if self.sample is not None:
             line = axes.pixels(x, self.sample)
             if self._width == 1:

@@ -13,6 +13,7 @@ from lvqstudio.study.live import LiveRun
 _TICK_MS = 25
 _SECONDS_FOR_A_RUN = 3.0
 _LEAST_EPOCHS_A_SECOND = 8
+_LONGEST_LEAP_SECONDS = 0.1
 
 
 class State(Enum):
@@ -118,7 +119,7 @@ class Player(QObject):
         assert live is not None
         # Read in this order, since the worker may end the run at any moment.
         ended, last = live.ended, len(live.epochs) - 1
-        seconds, self._ticked_at = now - self._ticked_at, now
+        seconds, self._ticked_at = min(now - self._ticked_at, _LONGEST_LEAP_SECONDS), now
         if last < 0:
             return
         if self.state is State.PLAYING and self.frame:
