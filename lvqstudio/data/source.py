@@ -18,6 +18,8 @@ class Source:
     """False reads a table for prediction: every column of numbers stays, bar `label_column`."""
     example: str | None = None
     """One of `EXAMPLE_TABLES`, in place of paths."""
+    columns: tuple[str, ...] = ()
+    """What a model reads. In a table that has any of these, no other column is a measurement."""
 
 
 @dataclass

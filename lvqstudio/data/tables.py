@@ -25,7 +25,15 @@ from lvqstudio.data.numerals import (
 )
 from lvqstudio.data.sheets import Sheet, counts_rows, read_sheets
 from lvqstudio.data.source import Preview, Source
-from lvqstudio.data.spelling import as_categories, counted, made_unique, printable, some_of, tidy
+from lvqstudio.data.spelling import (
+    as_categories,
+    class_key,
+    counted,
+    made_unique,
+    printable,
+    some_of,
+    tidy,
+)
 
 _CELLS_PER_REPORT = 20_000
 # In fewer rows, a measurement may count up by chance.
@@ -45,6 +53,8 @@ def read_table(path: Path, source: Source, progress: Progress, preview: Preview)
     features = [
         name for name in numeric if name != label and _is_feature(sheet, name, source.need_labels)
     ]
+    needed = set(map(class_key, source.columns))
+    features = [name for name in numeric if class_key(name) in needed] or features
     reader = _Reader(sheet, features)
     reader.read(progress)
     values, features = reader.numbers(keep_empty=not source.need_labels)

@@ -53,6 +53,10 @@ class FeatureBlock(ABC):
     def respond(self, scene: Scene, weights: Floats) -> Floats:
         """Return each pixel's part in `weights @ measure(scene)`."""
 
+    def footprint(self, scene: Scene) -> Floats:
+        """Return a map in proportion to how much each pixel counts in `respond`."""
+        return self.respond(scene, np.ones(self.width, np.float32))
+
     def salience(self, scene: Scene) -> Floats:
         """Return a map, never negative, of what the block finds unusual within this photo."""
         rarity = -np.log(np.clip(self.measure(scene), 1e-6, 1))
@@ -156,6 +160,9 @@ class ProfileBlock(FeatureBlock):
 
     def respond(self, scene: Scene, weights: Floats) -> Floats:
         return scene.spread(self._profile(scene).parts(weights))
+
+    def footprint(self, scene: Scene) -> Floats:
+        return scene.spread(self._profile(scene).shares)
 
     def salience(self, scene: Scene) -> Floats:
         return scene.spread(self._profile(scene).surprise())

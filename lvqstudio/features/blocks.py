@@ -264,6 +264,11 @@ class Deep(FeatureBlock):
         parts = patches @ weights[TOKEN_WIDTH:] + whole @ weights[:TOKEN_WIDTH]
         return scene.spread(parts * scene.shares(parts.shape))
 
+    def footprint(self, scene: Scene) -> Floats:
+        from lvqstudio.features.deep import tokens
+
+        return scene.spread(scene.shares(scene.shared(tokens)[1].shape))
+
     def salience(self, scene: Scene) -> Floats:
         from lvqstudio.features.deep import tokens
 

@@ -15,7 +15,7 @@ class Profile:
     """Of traits (rows, columns, n) whose cells count by shares (rows, columns)."""
 
     def __init__(self, traits: Floats, shares: Floats) -> None:
-        self._shares = shares
+        self.shares = shares
         mean = np.tensordot(shares, traits)
         self._centred = traits - mean
         covariance = np.tensordot(
@@ -38,8 +38,8 @@ class Profile:
         gradient = (self._axes.T @ of_pairs @ self._axes) * slopes
         along = self._centred @ self._axes
         effects = self._centred @ weights[:count] + ((along @ gradient) * along).sum(axis=2)
-        return self._shares * (effects - np.vdot(self._shares, effects) + weights @ self.values)
+        return self.shares * (effects - np.vdot(self.shares, effects) + weights @ self.values)
 
     def surprise(self) -> Floats:
         """Return each cell's share times its squared Mahalanobis distance from the mean."""
-        return self._shares * (np.square(self._centred @ self._axes) / self._variances).sum(axis=2)
+        return self.shares * (np.square(self._centred @ self._axes) / self._variances).sum(axis=2)

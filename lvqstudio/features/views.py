@@ -48,6 +48,13 @@ def response_map(
     return BLOCKS[block].respond(scene, np.asarray(weights, np.float32))
 
 
+def sway_map(path: Path, recipe: PhotoRecipe, block: str, weights: Floats) -> Floats:
+    """Return what more of each place, and less of the rest, would add to `weights @ features`."""
+    response = response_map(path, recipe, block, weights)
+    footprint = BLOCKS[block].footprint(_scene(path, recipe))
+    return response - footprint * (response.sum() / (footprint.sum() or 1))
+
+
 def word_patches(recipe: PhotoRecipe, block: str) -> Pixels:
     """Return a picture of each word of a block whose display is "words", (words, h, w, 3)."""
     return recipe.vocabulary(block)[f"{block}.pictures"]

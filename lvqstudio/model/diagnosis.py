@@ -1,12 +1,14 @@
 """A class, a margin and a status for each new photo or row."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
+from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import Dataset, Table
 from lvqstudio.model.model import Answers, Model
@@ -14,8 +16,10 @@ from lvqstudio.model.samples import Samples, measure
 
 Status = Literal["ok", "unsure", "unfamiliar", "unreadable"]
 
+_RESULT_COLUMNS = ("class", "margin", "status")
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, slots=True)
 class Verdict:
     """The class is the nearest one whatever the status; an unreadable photo has none."""
 
@@ -56,13 +60,18 @@ class Diagnosis:
             found[name] = Verdict(name, model.classes[label], margin, status, row=row)
         return [found[name] for name in self.dataset.names]
 
-    def with_unsure_below(self, margin: float) -> "Diagnosis":
-        """Return the same answers under another threshold."""
-        return replace(self, model=replace(self.model, unsure_below=margin))
+    def under(self, model: Model, progress: Progress = no_progress) -> "Diagnosis":
+        """Return what another model says of the batch, redoing no more than it must."""
+        old = self.model
+        if model.recipe.photos != old.recipe.photos:
+            return diagnose(model, self.dataset, progress)
+        if model.network is old.network and model.familiarity is old.familiarity:
+            return replace(self, model=model)
+        return replace(self, model=model, answers=model.answer(model.scale(self.samples), progress))
 
     @property
     def header(self) -> list[str]:
-        return ["row" if isinstance(self.dataset, Table) else "file", "class", "margin", "status"]
+        return ["row" if isinstance(self.dataset, Table) else "file", *_RESULT_COLUMNS]
 
     def rows(self) -> Iterator[list[str | int | float | None]]:
         """Yield the lines of the results sheet."""
@@ -76,3 +85,23 @@ def diagnose(model: Model, dataset: Dataset, progress: Progress = no_progress) -
     """Classify every sample that can be read."""
     samples = measure(dataset, model.recipe.photos, progress)
     return Diagnosis(model, dataset, samples, model.answer(model.scale(samples), progress))
+
+
+def refuse_inputs(output: Path, inputs: Sequence[Path]) -> None:
+    """Raise if results would replace an input, or a sheet among the photos that is no result."""
+    if not output.exists():
+        return
+    folders = {*output.absolute().parents, *output.resolve().parents}
+    for given in inputs:
+        inside = given.is_dir() and any(map(given.samefile, folders))
+        if (inside and not _holds_results(output)) or (given.exists() and given.samefile(output)):
+            raise InputError(f"{output.name} is one of the inputs. Choose another name.")
+
+
+def _holds_results(path: Path) -> bool:
+    from lvqstudio.data.sheets import read_sheets
+
+    try:
+        return read_sheets(path)[0].columns[1:] == _RESULT_COLUMNS
+    except InputError:
+        return False

@@ -3,28 +3,35 @@
 import io
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
+from lvqstudio.common.errors import InputError
+from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import Dataset, PhotoSet
 from lvqstudio.model.model import Model
 
-_SIZE = 192
+_SIZE = 256
 
 
-def with_pictures(model: Model, dataset: Dataset, names: Sequence[str]) -> Model:
+def with_pictures(
+    model: Model, dataset: Dataset, names: Sequence[str], progress: Progress = no_progress
+) -> Model:
     """Return the model with the named photo for each prototype: pixels only, no metadata."""
     if not isinstance(dataset, PhotoSet):
         return model
-    paths = dict(zip(dataset.names, dataset.paths, strict=True))
-    return replace(model, pictures=tuple(small_jpeg(paths[name], _SIZE) for name in names))
-
-
-def small_jpeg(path: Path, size: int) -> bytes:
-    """Return a photo's pixels, at most `size` across, without its metadata."""
     from PIL import Image
 
     from lvqstudio.data.images import read_photo
 
-    jpeg = io.BytesIO()
-    Image.fromarray(read_photo(path, size).pixels).save(jpeg, "JPEG", quality=85)
-    return jpeg.getvalue()
+    paths = dict(zip(dataset.names, dataset.paths, strict=True))
+    pictures: list[bytes] = []
+    for name in names:
+        progress("Making pictures", len(pictures), len(names))
+        try:
+            picture = Image.fromarray(read_photo(paths[name], _SIZE).pixels)
+        except InputError as error:
+            raise InputError(f"{name}: {error} Save the model without pictures.") from error
+        picture.thumbnail((_SIZE, _SIZE))
+        jpeg = io.BytesIO()
+        picture.save(jpeg, "JPEG", quality=85)
+        pictures.append(jpeg.getvalue())
+    return replace(model, pictures=tuple(pictures))

@@ -7,8 +7,8 @@ from pathlib import Path
 from lvqstudio.cli import output
 from lvqstudio.cli.terminal import Meter, note
 from lvqstudio.data.writing import write_csv, write_sheet
-from lvqstudio.model.diagnosis import diagnose
-from lvqstudio.model.inputs import read_inputs
+from lvqstudio.model.diagnosis import diagnose, refuse_inputs
+from lvqstudio.model.inputs import read_files
 from lvqstudio.model.model import load_model
 
 
@@ -24,11 +24,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     output.check_output(arguments, ".csv", ".tsv", ".xlsx")
+    if arguments.output:
+        refuse_inputs(arguments.output, arguments.paths)
     model = load_model(arguments.model)
     with Meter() as progress:
-        diagnosis = diagnose(model, read_inputs(arguments.paths, model.recipe), progress)
+        diagnosis = diagnose(model, read_files(arguments.paths, model.recipe, progress), progress)
     for skipped in diagnosis.samples.dataset.skipped:
         note(f"Skipped {skipped.path}: {skipped.reason}")
+    for finding in diagnosis.dataset.findings:
+        note(finding.message)
     if arguments.output:
         write_sheet(arguments.output, diagnosis.header, diagnosis.rows())
     else:
