@@ -12,6 +12,7 @@ from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.common.threads import run_together
 from lvqstudio.data.dataset import Finding
 from lvqstudio.evaluation.folds import Division, Plan, divide
+from lvqstudio.evaluation.scores import Scores
 from lvqstudio.evaluation.separate import SeparateTest
 from lvqstudio.evaluation.sites import SiteTest
 from lvqstudio.evaluation.validation import Validation, fold_jobs, gather_folds, try_model
@@ -113,17 +114,20 @@ def with_evidence(model: Model, validation: Validation) -> Model:
     """Return the model with its scores, and with thresholds from the held-out answers."""
     class_scores, truth = validation.pooled()
     curve = AnswerCurve.fit(class_scores.max(axis=1), class_scores.argmax(axis=1) == truth)
-    scores = validation.scores
-    named = {"accuracy": scores.accuracy, "balanced_accuracy": scores.balanced_accuracy}
-    named |= {"auc": scores.auc} if scores.auc else {}
     return replace(
         model,
         familiarity=model.familiarity.limited_by(validation.strangeness[validation.tested]),
         answer_curve=curve,
         unsure_below=curve.margin_for(),
-        scores={name: estimate.value for name, estimate in named.items()},
+        scores=named_scores(validation.scores),
         validation=validation.description,
     )
+
+
+def named_scores(scores: Scores) -> dict[str, float]:
+    """Return the scores that a model file records."""
+    named = {name: getattr(scores, name) for name in ("accuracy", "balanced_accuracy", "auc")}
+    return {name: estimate.value for name, estimate in named.items() if estimate}
 
 
 def nearest_samples(model: Model, samples: Samples) -> Ints:

@@ -11,10 +11,10 @@ from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.common.threads import run_together
 from lvqstudio.data.dataset import Finding
-from lvqstudio.data.spelling import class_key
 from lvqstudio.evaluation.folds import Division
 from lvqstudio.evaluation.scores import Scores, balanced_accuracy, score
 from lvqstudio.learning.network import Blocks, take_rows
+from lvqstudio.model.adapting import in_classes_of
 from lvqstudio.model.fitting import Training
 from lvqstudio.model.model import Model
 from lvqstudio.model.recipe import Recipe
@@ -179,9 +179,7 @@ def gather_folds(
 
 def validate_model(model: Model, samples: Samples) -> Validation:
     """Score a finished model on a separate test set."""
-    spelling = {class_key(name): name for name in model.classes}
-    labels = tuple(spelling.get(class_key(label), label) for label in samples.dataset.labels)
-    samples = replace(samples, dataset=replace(samples.dataset, labels=labels)).labelled()
+    samples = in_classes_of(model, samples)
     rows = np.flatnonzero(class_numbers(samples.dataset.labels, model.classes) >= 0)
     if not len(rows):
         raise InputError(f"No sample has one of the model's classes: {', '.join(model.classes)}.")

@@ -14,6 +14,7 @@ from lvqstudio.gui.exporting import save_model
 from lvqstudio.gui.manual import Manual, show_about
 from lvqstudio.gui.rail import STOPS
 from lvqstudio.gui.reporting import save_report
+from lvqstudio.gui.sites import adapt_model, merge_models
 
 if TYPE_CHECKING:
     from lvqstudio.gui.window import MainWindow
@@ -84,6 +85,12 @@ def _table(window: MainWindow) -> dict[str, list[_Entry | None]]:
                 "Esc",
                 lambda: session.selection.names,
             ),
+        ],
+        "&Model": [
+            _Entry(
+                "adapt", "&Adapt to a new site…", partial(adapt_model, window, session), "", model
+            ),
+            _Entry("merge", "&Merge models…", partial(merge_models, window, session)),
         ],
         "&View": [
             *(

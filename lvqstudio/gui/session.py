@@ -33,6 +33,8 @@ class Session(QObject):
     page_requested = Signal(str)
     notified = Signal(str)
     """A line for the foot of the window, such as "Saved"."""
+    informed = Signal(str)
+    """A message that stays above the page."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -43,6 +45,8 @@ class Session(QObject):
         self.loading, self.preparing, self.building = Task(self), Task(self), Task(self)
         self.writing = Task(self)
         """For the user's files, such as models and reports."""
+        self.combining = Task(self)
+        """For merging and adapting."""
         self._latest: Prepared | None = None
         self._opened: tuple[Model, str] | None = None
         self._waiting: list[Callable[[], object]] = []
@@ -202,13 +206,23 @@ class Session(QObject):
             self.preparing.abandon()
             self.problem = ""
             self.changed.emit()
+        elif self._still_measuring(study) and study.has_features_of(before):
+            # Starting again at every edit would read all the photos again.
+            self.changed.emit()
         else:
             self.measure()
+
+    def _still_measuring(self, study: Study) -> bool:
+        measured = self._latest is not None and self._latest.study.has_features_of(study)
+        return self.preparing.running and not measured
 
     def _prepared(self, prepared: Prepared) -> None:
         assert self.history is not None
         self._latest = prepared
         self.history.learn_digests(prepared.digests)
+        if self.prepared is None:
+            self.measure()
+            return
         waiting, self._waiting = self._waiting, []
         self.changed.emit()
         for action in waiting:

@@ -46,6 +46,7 @@ class MainWindow(QMainWindow):
             "measuring": session.preparing,
             "validating": session.building,
             "writing": session.writing,
+            "combining": session.combining,
             "saving": self.projects.saving,
         }
         self.task_bars = {name: TaskBar(task) for name, task in tasks.items()}
@@ -64,6 +65,7 @@ class MainWindow(QMainWindow):
         self.rail.chosen.connect(self.go_to)
         session.page_requested.connect(self.go_to)
         session.notified.connect(self._notify)
+        session.informed.connect(partial(self.messages.info, "combining"))
         session.replaced.connect(self.messages.clear)
         self.projects.changed.connect(self._retitle)
         self.opener.lesson_requested.connect(self.open_lesson)
@@ -84,7 +86,7 @@ class MainWindow(QMainWindow):
         return self._pages[name]
 
     def go_to(self, name: str) -> None:
-        self.messages.clear("opening", "writing")
+        self.messages.clear("opening", "writing", "combining")
         self._stack.setCurrentWidget(self.page(name))
         self.rail.buttons[name].setChecked(True)
         self.header.show_stop(STOPS[name])

@@ -58,7 +58,7 @@ class Profile:
 
     @classmethod
     def fit(cls, blocks: Blocks, facts: Mapping[str, np.ndarray], labels: Ints) -> "Profile":
-        looks = (Habit.fit(X, labels) for X in _appearance(facts))
+        looks = (Habit.fit(X, labels) for X in appearance_columns(facts))
         return cls(np.bincount(labels), tuple(Habit.fit(X, labels) for X in blocks), tuple(looks))
 
 
@@ -107,7 +107,7 @@ def find_drift(
     looks = [
         (excess(habit, shift), more if shift[0] > 0 else less)
         for habit, X, (more, less) in zip(
-            profile.appearance, _appearance(facts), APPEARANCE.values(), strict=False
+            profile.appearance, appearance_columns(facts), APPEARANCE.values(), strict=False
         )
         for shift in [habit.shift(X, predicted)]
     ]
@@ -117,5 +117,6 @@ def find_drift(
     return drift if drift.blocks or drift.looks else None
 
 
-def _appearance(facts: Mapping[str, np.ndarray]) -> list[Floats]:
+def appearance_columns(facts: Mapping[str, np.ndarray]) -> list[Floats]:
+    """Return each measure of the photos' appearance, shape (n, 1); none for a table."""
     return list(facts["appearance"].T[:, :, None]) if "appearance" in facts else []

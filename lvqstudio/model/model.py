@@ -14,7 +14,7 @@ from lvqstudio.common.threads import one_blas_thread
 from lvqstudio.dissimilarities.divergences import shares
 from lvqstudio.learning.network import Blocks, Network, take_rows
 from lvqstudio.model.doubt import AnswerCurve, Familiarity, remoteness
-from lvqstudio.model.drift import Profile
+from lvqstudio.model.drift import Drift, Profile, find_drift
 from lvqstudio.model.inputs import Inputs, read_inputs
 from lvqstudio.model.recipe import Recipe
 from lvqstudio.model.samples import Samples, measure
@@ -145,6 +145,11 @@ class Model:
                 parts.append((network.class_scores(D), winners.T, strangeness))
         scores, winners, strangeness = map(np.concatenate, zip(*parts, strict=True))
         return Answers(network.labels[winners[:, 0]], scores, winners.T, strangeness)
+
+    def drift(self, blocks: Blocks, facts: Mapping[str, np.ndarray], labels: Ints) -> Drift | None:
+        """Say how a batch of scaled samples with these answers differs from the training data."""
+        titles = self.recipe.block_titles
+        return find_drift(self.profile, titles, blocks, facts, labels) if self.profile else None
 
     def _blocks_of(self, inputs: Inputs) -> list[Floats]:
         dataset = read_inputs(inputs, self.recipe)

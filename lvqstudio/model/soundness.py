@@ -8,6 +8,7 @@ import numpy as np
 
 from lvqstudio.common.records import Arrays, to_record
 from lvqstudio.learning.network import owners_of
+from lvqstudio.model.drift import Profile
 from lvqstudio.model.recipe import photo_columns
 
 if TYPE_CHECKING:
@@ -37,7 +38,19 @@ def is_sound(model: Model) -> bool:
         and len(model.pictures) in (0, len(labels))
         and (curve is None or curve.margins.shape == curve.answered.shape == curve.accuracy.shape)
         and (photos is None or set(model.recipe.columns) <= set(photo_columns(photos.blocks)))
+        and (model.profile is None or _profile_is_sound(model, model.profile))
         and all(_block_is_sound(model, block) for block in range(count))
+    )
+
+
+def _profile_is_sound(model: Model, profile: Profile) -> bool:
+    classes = len(model.classes)
+    return (
+        profile.sizes.shape == (classes,)
+        and profile.sizes.min() > 0
+        and [h.means.shape for h in profile.blocks]
+        == [(classes, len(b.columns)) for b in model.recipe.blocks]
+        and all(habit.means.shape == (classes, 1) for habit in profile.appearance)
     )
 
 
@@ -54,5 +67,6 @@ def _block_is_sound(model: Model, block: int) -> bool:
         metric_fits
         and network.prototypes[block].shape == (len(network.labels), width)
         and scaler.mean.shape == scaler.centre.shape == scaler.spread.shape == (width,)
+        and (scaler.blindness is None or scaler.blindness.directions.shape[1:] == (width,))
         and bool((scaler.spread > 0).all())
     )
