@@ -48,7 +48,8 @@ class Dataset:
     @property
     def class_counts(self) -> dict[str, int]:
         """The number of samples in each class, sorted by class name."""
-        counts = Counter(label for label in self.labels if label != UNLABELLED)
+        counts = Counter(self.labels)
+        del counts[UNLABELLED]
         return dict(sorted(counts.items()))
 
     def take(self, rows: Sequence[int] | Ints) -> Self:

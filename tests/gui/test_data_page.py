@@ -4,10 +4,12 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QInputDialog
 
+from lvqstudio.data.source import Source
 from lvqstudio.data.writing import write_workbook
 from lvqstudio.gui.pages.data.score_dialog import ScoreDialog
 from lvqstudio.gui.source_dialog import SourceDialog
 from lvqstudio.study.project import save_project
+from lvqstudio.study.study import Study
 
 
 @pytest.fixture
@@ -204,3 +206,12 @@ def test_added_and_moved_photos(user, window, leaves, tmp_path):
     user.click("Find them…")
     user.wait()
     assert "missing" not in user.reads() and "Training uses 36 of 36" in user.reads()
+
+
+def test_an_edit_made_while_measuring_reaches_the_samples(user, window, leaves):
+    window.session.start(Study.open(Source((leaves,))))
+    page = user.go_to("data")
+    assert window.session.preparing.running
+    page.classes.topLevelItem(0).setCheckState(0, Qt.CheckState.Unchecked)
+    user.wait()
+    assert window.session.prepared.samples.classes == ("mosaic", "spots")

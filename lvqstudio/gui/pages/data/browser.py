@@ -69,6 +69,7 @@ class Browser(QWidget):
         self._unreadable: Set[str] = frozenset()
         self._orders: list[Column | None] = [None]
         self._lists_skipped = False
+        self._followed: tuple[str, ...] | None = None
         self.search.clear()
         for box in (self.only, self.order):
             box.clear()
@@ -127,7 +128,9 @@ class Browser(QWidget):
 
     def _show(self, shown: _Shown) -> None:
         data, view = shown.study.dataset, self.view
-        self._shown, self.names = shown, list(shown.positions)
+        old, self._shown, self.names = self._shown, shown, list(shown.positions)
+        if not (old and old.study.loaded is shown.study.loaded and old.rows == shown.rows):
+            self._followed = None
         if list(shown.filters) != [self.only.itemText(at) for at in range(self.only.count())]:
             chosen = self.only.currentText()
             self.only.clear()
@@ -185,12 +188,14 @@ class Browser(QWidget):
         self.narrow(order=order, descending=order == self.view.order and not self.view.descending)
 
     def _select(self, positions: list[int]) -> None:
-        self._session.select(self.names[at] for at in positions)
+        self._followed = tuple(map(self.names.__getitem__, positions))
+        self._session.select(self._followed)
 
     def _follow_selection(self, scroll: bool = True) -> None:
-        if shown := self._shown:
+        names = self._session.selection.names
+        if (shown := self._shown) and names != self._followed:
+            self._followed = names
             view = self.grid if isinstance(shown.study.loaded, Table) else self.gallery
-            names = self._session.selection.names
             view.set_selected(
                 (shown.positions[name] for name in names if name in shown.positions), scroll=scroll
             )

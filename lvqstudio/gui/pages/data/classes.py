@@ -1,6 +1,7 @@
 """The classes, with their counts and their ticks."""
 
 from collections import Counter
+from itertools import compress
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent
@@ -36,8 +37,9 @@ class ClassList(QTreeWidget):
         theme.changed.connect(self._draw_markers)
 
     def show_study(self, study: Study) -> None:
-        counts, excluded = study.dataset.class_counts, study.edits.excluded
-        left_out = Counter(study.dataset.labels[study.rows[name]] for name in excluded)
+        data, excluded = study.dataset, study.edits.excluded
+        counts = data.class_counts
+        left_out = Counter(compress(data.labels, map(excluded.__contains__, data.names)))
         with QSignalBlocker(self):
             if study.classes != self._classes:
                 chosen, self._classes = self.chosen(), study.classes
