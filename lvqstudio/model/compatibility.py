@@ -48,7 +48,8 @@ def _block_differences(one: Recipe, other: Recipe) -> Iterator[str]:
     if one.photos and other.photos and (difference := one.photos.difference(other.photos)):
         yield difference
     if len(one.blocks) != len(other.blocks):
-        yield f"different blocks ({some_of(one.block_titles)} against {some_of(other.block_titles)})"
+        titles = (some_of(recipe.block_titles, most=10) for recipe in (one, other))
+        yield f"different blocks ({' against '.join(titles)})"
     for first, second in zip(one.blocks, other.blocks, strict=True):
         if odd := sorted(set(first.columns) ^ set(second.columns)):
             yield f"different columns in the block {first.name} ({some_of(odd)})"

@@ -145,7 +145,7 @@ def preset_recipe(name: str, dataset: Dataset, seed: int = 0) -> Recipe:
     blocks = preset.arrange(dataset.blocks)
     if preset.arrange is _learned_blocks:
         blocks = _with_roots(blocks, dataset)
-    return Recipe(name, blocks, training)
+    return Recipe(name, blocks, training, layout=dataset.columns)
 
 
 def with_photo_recipe(recipe: Recipe, photos: PhotoRecipe) -> Recipe:
