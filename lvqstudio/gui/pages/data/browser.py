@@ -42,13 +42,14 @@ class Browser(QWidget):
         self.search.setAccessibleName("Search names, classes and groups")
         self.only, self.order = _choice("Show only"), _choice("Sort")
         self.show_all = button("Show all", self.clear_filters, icon="filter-remove-outline")
+        """The page puts this beside its count of what is shown."""
         self.gallery = Gallery(tile=124, empty="No photo fits these filters.")
         self.gallery.setAccessibleName("Photos")
         self.grid, self.skipped = CellGrid("Rows"), CellGrid("What was left out")
         self.views = QStackedWidget()
         for view in (self.gallery, self.grid, self.skipped):
             self.views.addWidget(view)
-        self.tools = row((self.search, 2), self.only, self.order, self.show_all, None)
+        self.tools = row((self.search, 2), self.only, self.order, None)
         self.setLayout(column(self.tools, (self.views, 1)))
         self.forget()
 

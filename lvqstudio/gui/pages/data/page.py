@@ -86,7 +86,14 @@ class DataPage(Page):
         self.train_button = button(
             "Next: Train", lambda: self.session.page_requested.emit("train"), role="primary"
         )
-        foot = row(self.label_button, self.exclude_button, (self.count, 1), self.train_button)
+        foot = row(
+            self.label_button,
+            self.exclude_button,
+            self.count,
+            browser.show_all,
+            None,
+            self.train_button,
+        )
         middle = QWidget()
         middle.setLayout(column((browser, 1), foot))
         return middle
@@ -165,6 +172,7 @@ class DataPage(Page):
         if (study := self.session.study) is None:
             return
         names, shown, total = self.browser.selected(), len(self.browser.names), len(study.loaded)
+        self.count.setVisible(self.browser.views.currentWidget() is not self.browser.skipped)
         text = f"{f'{shown:,} of ' if shown != total else ''}{counted(total, noun_for(study))}"
         self.count.setText(f"{text}, {len(names):,} selected" if names else text)
         back = bool(names) and study.edits.excluded.issuperset(names)

@@ -44,6 +44,7 @@ class BlockDialog(QDialog):
         self.search = QLineEdit(placeholderText="Search the columns", clearButtonEnabled=True)
         self.columns, self.messages = QListWidget(), Messages()
         self.columns.setUniformItemSizes(True)
+        self.columns.setSpacing(2)
         self.columns.setAccessibleName("Columns")
         self.items = [QListWidgetItem(name, self.columns) for name in columns]
         for item in self.items:
