@@ -54,6 +54,7 @@ def repeating_command(
             some_classes and any("," in name for name in classes)
         ),
         "the selection of samples as prototypes": run.model.selected_rows is not None,
+        "the search for a simpler model": "held back" in run.validation.description,
         "the expert settings": replace(run.model.recipe, selection=None) != repeated,
         "the test on separate samples": run.separate_test is not None,
     }

@@ -87,7 +87,7 @@ def _summary(subject: Subject) -> list[Part]:
     scores, tiles = summary.scores, grids.main_scores(summary)
     said = [
         f"The model tells {len(run.model.classes)} classes apart. It was tested on "
-        f"{counted(summary.tested, noun)} by {run.validation.description}, so that each was "
+        f"{counted(summary.tested, noun)} ({run.validation.description}), each of them "
         f"judged by a model that had not learned from it. With every class counting equally, "
         f"{tiles[0].share.value} of the answers were right, where guessing gives "
         f"{100 * scores.chance:.1f} %."
@@ -165,8 +165,7 @@ def _new_sites(subject: Subject) -> list[Part]:
     said = (
         f"Each {test.group} in turn was left out of training and used as the test. "
         "The balanced accuracy was "
-        f"{grids.site_score(test).share}, against {ordinary} by "
-        f"{subject.run.validation.description}."
+        f"{grids.site_score(test).share}, against {ordinary} in the ordinary test."
     )
     caption = f"Each {test.group}, scored over the classes that could be tested there."
     return [Text(said), *_cautions(test.validation.findings), Table(grids.site_grid(test), caption)]
@@ -176,12 +175,12 @@ def _separate(subject: Subject) -> list[Part]:
     if (test := subject.run.separate_test) is None:
         return []
     summary = Summary.of(test.validation)
-    said = f"The final model was tested on {counted(summary.tested, subject.noun)} of {test.title}."
+    said = f"The model was tested on {counted(summary.tested, subject.noun)} from “{test.title}”."
     return [
         Text(said),
         Tiles(grids.main_scores(summary)),
         *_cautions(test.validation.findings),
-        Table(grids.class_grid(summary), f"The scores by class on {test.title}."),
+        Table(grids.class_grid(summary), f"The scores by class on “{test.title}”."),
     ]
 
 

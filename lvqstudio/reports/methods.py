@@ -137,9 +137,11 @@ def _training(model: Model, cite: _Citations) -> list[str]:
         f"{cite(training.solver)} for up to {counted(training.epochs, 'epoch')} "
         f"(seed {training.seed})."
     ]
+    if recipe.start:
+        said.append(f"The prototypes started at selected real samples {cite('selection')}.")
     if training.start == "informed":
         said.append(
-            "Before that, blocks were screened for noise, and any learned matrix was started "
+            "Before training, blocks were screened for noise, and any learned matrix was started "
             "from a discriminant analysis."
         )
     noisy = any(each.standardisable for each in recipe.dissimilarities)
@@ -165,7 +167,9 @@ def _validation(run: Run, cite: _Citations) -> list[str]:
             "each fold, and the final model was then fitted on all samples."
         ]
     else:
-        said = [f"Scores come from {description}, from which the model did not learn."]
+        said = [f"Scores come from {description}, tested by a model that did not learn from them."]
+        if run.model.prototype_counts.sum() == len(run.validation.names):
+            said.append("The final model was then fitted on all samples.")
     said.append(
         "Copies of a sample were never on both sides of a test."
         if run.plan.keep_copies_together

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable
 
 from PySide6.QtCore import QByteArray, QRectF
-from PySide6.QtGui import QFont, QFontDatabase, QPainter, QRawFont
+from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
@@ -25,8 +25,7 @@ def start_qt() -> None:
     # Windows and macOS need no display, and only their own platforms find their fonts.
     native = sys.platform in ("win32", "darwin")
     app = QApplication(["lvqstudio", *([] if native else ["-platform", "offscreen"])])
-    font = QRawFont.fromFont(app.font())
-    if not (font.isValid() and font.supportsCharacter(ord("a"))):
+    if not QFontInfo(app.font()).family():
         from PIL import ImageFont
 
         spare = ImageFont.load_default(12).font_bytes  # type: ignore[union-attr]

@@ -27,6 +27,7 @@ from lvqstudio.reports.typesetting import Face, Lines
 _LEFT, _TOP, _HEIGHT = 61, 62, 985
 _GAP, _PAD = 10, 5
 _SHORT_TABLE = 12
+_LEAST_FOR_WORDS = 180
 _BODY, _SMALL = Face(12.5, leading=1.5), Face(10.5, LIGHT.muted)
 _CELL, _HEAD = Face(11), Face(10.5, LIGHT.muted, bold=True)
 _FACES = {"body": _BODY, "small": _SMALL, "caution": Face(11.5), "code": Face(11, code=True)}
@@ -165,17 +166,20 @@ def _tiles(part: Tiles) -> _Strip:
 
 def _column_widths(grid: Grid) -> list[float]:
     """Give numbers the room that they need, and share the rest among the words."""
-    widths = [
-        2 * _PAD + max(_HEAD.width_of(head), *(_CELL.width_of(str(cell)) for cell in cells))
-        for head, *cells in zip(grid.header, *grid.rows, strict=True)
-    ]
-    words, numbers = widths[: grid.text_columns], widths[grid.text_columns :]
+
+    def needed(written: Callable[[Cell], str]) -> list[float]:
+        return [
+            2 * _PAD + max([_HEAD.width_of(head), *(_CELL.width_of(written(c)) for c in cells)])
+            for head, *cells in zip(grid.header, *grid.rows, strict=True)
+        ]
+
+    widths, split = needed(str), grid.text_columns
     if (spare := WIDTH - sum(widths)) >= 0:
         return [width + spare / len(widths) for width in widths]
-    if numbers:
-        squeeze = min(1, (WIDTH - 150) / sum(numbers))
-        numbers = [width * squeeze for width in numbers]
-    roots = [width**0.5 for width in words]
+    numbers = widths[split:]
+    if WIDTH - sum(numbers) < _LEAST_FOR_WORDS:
+        numbers = needed(lambda cell: str(cell).replace(" (", "\n("))[split:]
+    roots = [width**0.5 for width in widths[:split]]
     return [(WIDTH - sum(numbers)) * root / sum(roots) for root in roots] + numbers
 
 

@@ -52,7 +52,8 @@ def make_paper_runs(
 
         assert recipe.photos is not None
         samples = _with_columns(everything, photo_columns(recipe.photos.blocks))
-        runs.append(build(samples, recipe, study.plan, prepared.findings, report))
+        run = build(samples, recipe, study.plan, prepared.findings, report)
+        runs.append(replace(run, origin=study.recipe))
     return runs
 
 

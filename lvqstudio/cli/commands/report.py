@@ -19,15 +19,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     output.check_output(arguments, ".html", ".pdf")
     try:
-        from lvqstudio.reports.drawings import draw_figures
         from lvqstudio.reports.offscreen import has_only_spare_font, start_qt
-        from lvqstudio.reports.subject import Subject
-        from lvqstudio.reports.writing import write_report
     except ImportError as error:
         raise InputError(
             f"Qt draws the report, and it cannot start: {error}. On Debian or Ubuntu, install "
             "libegl1, libgl1, libxkbcommon0, libdbus-1-3 and libfontconfig1."
         ) from error
+    from lvqstudio.reports.drawings import draw_figures
+    from lvqstudio.reports.subject import Subject
+    from lvqstudio.reports.writing import write_report
 
     samples, built = options.build_run(arguments, arguments.leave_out)
     source = options.read_source(arguments)

@@ -25,7 +25,8 @@ class ComparisonTab(QWidget):
         self.table, self.paper = GridView("Runs"), GridView("The paper's table")
         self.table.row_chosen.connect(self._show_chosen)
         self.table.activated.connect(self._use)
-        self.name = QLineEdit(maxLength=_LONGEST_NAME, accessibleName="Name of the run")
+        self.name = QLineEdit(maxLength=_LONGEST_NAME)
+        self.name.setAccessibleName("Name of the run")
         self.name.setToolTip("Type to rename the run")
         self.name.editingFinished.connect(self._rename)
         self.use = button("Make current", self._use, icon="check")
@@ -131,7 +132,8 @@ class ComparisonTab(QWidget):
             return
 
         def keep(runs: list[Run]) -> None:
+            had_no_model = session.model is None
             for run in runs:
-                session.add_run(run, make_current=session.model is None and run is runs[-1])
+                session.add_run(run, make_current=had_no_model)
 
         self._task.start(lambda progress: make_paper_runs(study, prepared, progress), keep)

@@ -11,7 +11,6 @@ from lvqstudio.data.spelling import counted
 from lvqstudio.evaluation.separate import SeparateTest, try_on_source
 from lvqstudio.evaluation.summary import Summary
 from lvqstudio.evaluation.validation import Validation
-from lvqstudio.gui.opening import TABLE_FILTER
 from lvqstudio.gui.pages.base import Page
 from lvqstudio.gui.pages.results.comparison import ComparisonTab
 from lvqstudio.gui.pages.results.mistakes import MistakesTab
@@ -21,6 +20,7 @@ from lvqstudio.gui.pages.results.plan_bar import PlanBar, narrow_combo
 from lvqstudio.gui.pages.results.scores import BlocksTab, ScoresTab
 from lvqstudio.gui.reporting import save_report
 from lvqstudio.gui.session import Session
+from lvqstudio.gui.source_dialog import TABLE_FILTER
 from lvqstudio.gui.widgets import dialogs
 from lvqstudio.gui.widgets.basics import ElidedLabel, EmptyState, button, column, row
 from lvqstudio.gui.widgets.task_bar import TaskBar
@@ -33,6 +33,7 @@ TABS = {
     "blocks": "Blocks",
     "new": "New data",
     "runs": "Compare runs",
+    "simpler": "Simpler model",
 }
 _OF_ONE_TEST = ("scores", "mistakes", "blocks")
 
@@ -99,7 +100,9 @@ class ResultsPage(Page):
         self._evidence = self._gather_evidence()
         shown = self._choose_evidence()
         self._source_row.setVisible(name in _OF_ONE_TEST and shown is not None)
-        if not self._summarise():
+        if name == "simpler" and session.study:
+            self._stack.setCurrentWidget(self.tab(name))
+        elif not self._summarise():
             self._wait("Working out the scores…")
         elif name in _OF_ONE_TEST and shown:
             summary = self._summaries[shown.validation]
@@ -156,7 +159,11 @@ class ResultsPage(Page):
             return BlocksTab(self.session)
         if name == "new":
             return NewDataTab(self.session, self._leaving, self.test_separately)
-        return ComparisonTab(self.session, self._comparing)
+        if name == "runs":
+            return ComparisonTab(self.session, self._comparing)
+        from lvqstudio.gui.simpler import SimplerModelView
+
+        return SimplerModelView(self.session)
 
     def _has_content(self, name: str) -> bool:
         study = self.session.study
@@ -207,7 +214,8 @@ class ResultsPage(Page):
         """Say whether all scores are worked out, and if not, have that done."""
         runs = self.session.study.runs if self.session.study else ()
         sites = [run.site_test for run in runs if run.site_test]
-        needed = [each.validation for each in (*runs, *sites, *self._evidence)]
+        needed = [run.validation for run in runs] + [test.validation for test in sites]
+        needed += [each.validation for each in self._evidence]
         known = self._summaries = {v: self._summaries[v] for v in needed if v in self._summaries}
         if known.keys() >= set(needed):
             return True

@@ -12,7 +12,8 @@ from lvqstudio.gui.widgets.basics import Card, button, label, row
 
 def narrow_combo(name: str, letters: int) -> QComboBox:
     """Return a list of choices whose width does not follow the user's words."""
-    combo = QComboBox(minimumContentsLength=letters, accessibleName=name)
+    combo = QComboBox(minimumContentsLength=letters)
+    combo.setAccessibleName(name)
     combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return combo
 
@@ -20,10 +21,12 @@ def narrow_combo(name: str, letters: int) -> QComboBox:
 class PlanBar(Card):
     def __init__(self, session: Session) -> None:
         self._session = session
-        self.folds = QSpinBox(minimum=2, maximum=MOST_FOLDS, keyboardTracking=False)
+        self.folds = QSpinBox(minimum=2, maximum=MOST_FOLDS)
         self.folds.setToolTip("Each part is tested by a model that learned from the other parts.")
-        self.repeats = QSpinBox(minimum=1, maximum=MOST_REPEATS, keyboardTracking=False)
+        self.repeats = QSpinBox(minimum=1, maximum=MOST_REPEATS)
         self.repeats.setToolTip("How often the samples are dealt into folds anew.")
+        for count in (self.folds, self.repeats):
+            count.setKeyboardTracking(False)
         self.group = narrow_combo("Hold out whole groups", 9)
         self.group.setToolTip(
             "Samples of one group stay in one fold. Automatic takes the farm or the plant, if any."
