@@ -9,7 +9,7 @@ from lvqstudio.learning.network import Blocks, Network, take_rows
 
 _MOST_FITTED = 500
 _SAMPLE_SHARE = 0.1
-"""How much the samples' spread counts, beside the prototypes', in choosing the plane."""
+"""How much the samples' spread counts, beside the classes', in choosing the plane."""
 _FIRST_TURNS, _LATER_TURNS = 20, 1
 
 
@@ -29,14 +29,17 @@ class Projection:
 
 
 def project(network: Network, blocks: Blocks, previous: Projection | None = None) -> Projection:
-    """Return the plane that best tells the prototypes apart, with blocks weighted as Λ says.
+    """Return the plane that best tells the classes apart, with blocks weighted as Λ says.
 
     Given the `previous` map of the same samples, the new one follows on from it: it neither
     flips nor jumps, even where two directions swap rank.
     """
     some = slice(None, None, -(-len(blocks[0]) // _MOST_FITTED))
     Z, V = _coordinates(network, blocks, some)
-    spread = np.concatenate([_balanced(V), _SAMPLE_SHARE**0.5 * _balanced(Z[some])])
+    centres = np.array(
+        [V[network.labels == label].mean(axis=0) for label in range(network.class_count)]
+    )
+    spread = np.concatenate([_balanced(centres), _SAMPLE_SHARE**0.5 * _balanced(Z[some])])
     if previous is None:
         plane = np.random.default_rng(0).standard_normal((Z.shape[1], 2))
     else:

@@ -21,7 +21,7 @@ class BlockView(QStackedWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.curves = BlockCurves(tip="Each curve is a prototype.")
+        self.curves = BlockCurves(tip="Gaps between curves tell classes apart.")
         self.patches = WordPatches(tip="What each has more of than the others.")
         self.addWidget(self.curves)
         self.addWidget(self.patches)

@@ -20,7 +20,7 @@ from lvqstudio.study.frames import Frame, feature_relevance
 
 _MOST_BLOCKS_IN_A_SMALL_HEATMAP = 4
 _MOST_FEATURES, _MOST_BARS, _MOST_IN_A_LEGEND = 60, 20, 16
-_CELL_WIDTH, _CELL_HEIGHT = 290, 205
+_CELL_WIDTH, _CELL_HEIGHT, _ROW_HEIGHT = 290, 205, 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,7 +187,10 @@ class AllBlocks(View):
                 view.deleteLater()
             self.blocks, self._columns = [self._new_block_view() for _ in range(count)], 0
             self._arrange()
+        # Patches take a row for each class.
+        rows = min(len(sight.frame.model.classes), _MOST_IN_A_LEGEND)
         for block, view in enumerate(self.blocks):
+            view.setMinimumHeight(max(_CELL_HEIGHT, (rows + 4) * _ROW_HEIGHT))
             _draw_block(view, sight, block)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -198,7 +201,6 @@ class AllBlocks(View):
         if columns != self._columns:
             self._columns = columns
             for at, view in enumerate(self.blocks):
-                view.setMinimumHeight(_CELL_HEIGHT)
                 self._grid.addWidget(view, *divmod(at, columns))
 
 
