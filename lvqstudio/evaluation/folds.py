@@ -65,18 +65,28 @@ class Division:
         ]
 
 
-def divide(samples: Samples, plan: Plan, seed: int = 0) -> Division:
-    """Use the data's own test split, or else stratified folds that keep groups whole."""
-    copies: Ints = np.arange(len(samples))
-    if plan.keep_copies_together and samples.copies is not None:
-        copies = samples.copies
+def own_test_split(samples: Samples, plan: Plan) -> Division | None:
+    """Return the test split that came with the data, if the plan uses one."""
     split = np.array(samples.groups.get("split", ()))
     if plan.use_test_split and plan.group_by is None:
         for name in ("test", "validation"):
             if 0 < (held_out := split == name).sum() < len(samples):
                 folds = np.where(held_out, 0, ALWAYS_TRAINED)[None]
-                return Division(folds, copies, f"the data's own {name} split")
+                return Division(folds, _copies(samples, plan), f"the data's own {name} split")
+    return None
 
+
+def _copies(samples: Samples, plan: Plan) -> Ints:
+    if plan.keep_copies_together and samples.copies is not None:
+        return samples.copies
+    return np.arange(len(samples))
+
+
+def divide(samples: Samples, plan: Plan, seed: int = 0) -> Division:
+    """Use the data's own test split, or else stratified folds that keep groups whole."""
+    if split := own_test_split(samples, plan):
+        return split
+    copies = _copies(samples, plan)
     group = natural_group(samples, copies) if plan.group_by is None else plan.group_by
     grouped = group is not None and group.casefold() != NO_GROUP
     units = join(copies, samples.group(group)) if group and grouped else copies

@@ -38,6 +38,8 @@ class Loss:
     sentence: ClassVar[str]
     parameters: ClassVar[tuple[str, ...]]
     """The fields of `SelectionSettings` that shape this loss."""
+    term_names: ClassVar[tuple[str, str]] = ("not covered", "intrusions")
+    """Pull and push in plain words; empty for one that is always 0."""
     coupled: ClassVar[bool] = False
     """Whether push depends on d⁺, so that the classes cannot be solved apart."""
     needs_every_class: ClassVar[bool] = True
@@ -122,6 +124,7 @@ class LargeMargin(Loss):
     title = "Keep a wide margin"
     sentence = "Examples close to their own class, with other classes' examples a margin further."
     parameters: ClassVar[tuple[str, ...]] = ("cost", "margin", "count")
+    term_names = ("distance to own class", "lack of margin")
     coupled = True
 
     def pull(self, own: Values) -> Values:
@@ -153,6 +156,7 @@ class Hybrid(LargeMargin):
     title = "Cover and keep a margin"
     sentence = "Examples whose balls hold their own class, with a margin against mistakes."
     parameters = ("epsilon", "cost", "margin", "count")
+    term_names = ("not covered", "lack of margin")
 
     def __init__(self, settings: SelectionSettings) -> None:
         super().__init__(settings)
@@ -170,6 +174,7 @@ class Consistent(Loss):
     title = "Fewest without a mistake"
     sentence = "The fewest examples that classify every sample correctly; they hug the borders."
     parameters = ()
+    term_names = ("", "mistakes")
     coupled = True
     # Dearer than all the prototypes that one selection can hold.
     MISTAKE = 2.0**14
@@ -190,6 +195,7 @@ class Medoids(Loss):
     title = "Most typical"
     sentence = "The examples with the least summed distance from their class."
     parameters = ("per_class", "count")
+    term_names = ("distance to own class", "")
 
     def pull(self, own: Values) -> Values:
         return own
@@ -201,6 +207,7 @@ class MedianGlvq(Loss):
     title = "Best at telling classes apart"
     sentence = "A fixed number of examples, chosen by the cost that GLVQ minimises."
     parameters = ("per_class", "count")
+    term_names = ("GLVQ cost", "")
     coupled = True
 
     @staticmethod
