@@ -9,7 +9,7 @@ from lvqstudio import __version__
 root = Path(SPECPATH).parent
 icon = str(root / "build" / "icon.png")
 analysis = Analysis(
-    [str(root / "lvqstudio" / "__main__.py")],
+    [str(root / "packaging" / "launch.py")],
     pathex=[str(root)],
     datas=[
         (str(root / "resources"), "lvqstudio/shipped/resources"),

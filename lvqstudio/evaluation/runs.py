@@ -18,7 +18,6 @@ from lvqstudio.evaluation.sites import SiteTest
 from lvqstudio.evaluation.validation import Validation, fold_jobs, gather_folds, try_model
 from lvqstudio.model.correction import correction_findings
 from lvqstudio.model.doubt import AnswerCurve
-from lvqstudio.model.drift import Profile
 from lvqstudio.model.fitting import Training, require_two_classes
 from lvqstudio.model.model import Model
 from lvqstudio.model.recipe import Recipe
@@ -97,12 +96,9 @@ def build(
     findings += (*validation.findings, *corrections, *suspect_labels(validation))
     taught = samples if len(learned) == len(samples) else samples.take(learned)
     model = replace(
-        with_evidence(model, validation),
+        with_evidence(model.profiled(taught), validation),
         recipe=recipe,
         cautions=tuple(finding.code for finding in findings if affects_score(finding)),
-        synthetic=samples.dataset.synthetic,
-        training_keys=np.unique(taught.keys),
-        profile=Profile.fit(model.scale(taught, np.float32), taught.facts, taught.labels),
     )
     selected = model.selected_rows
     nearest = nearest_samples(model, samples) if selected is None else learned[selected]

@@ -75,6 +75,10 @@ class Network:
         """Return the samples as `compare` takes them."""
         return [each.prepare(X) for each, X in zip(self.dissimilarities, blocks, strict=True)]
 
+    def constrain(self, blocks: Blocks) -> list[Floats]:
+        """Return the samples as prototypes would be, such as histograms that sum to 1."""
+        return [each.constrain(X) for each, X in zip(self.dissimilarities, blocks, strict=True)]
+
     def chunks(self, blocks: Blocks) -> Iterator[slice]:
         """Cut the samples into runs that can each be compared with all prototypes at once."""
         width = max(*(X.shape[1] for X in blocks), len(blocks) * len(self.labels))
@@ -179,8 +183,8 @@ class Network:
         for index, (each, metric) in enumerate(zip(self.dissimilarities, metrics, strict=True)):
             if metric is not None and each.scope == "prototype":
                 metrics[index] = metric[self.winners(self.distances(blocks), labels)[0]]
-        prototypes = (e.constrain(X) for e, X in zip(self.dissimilarities, blocks, strict=True))
-        return replace(self, prototypes=tuple(prototypes), labels=labels, metrics=tuple(metrics))
+        prototypes = tuple(self.constrain(blocks))
+        return replace(self, prototypes=prototypes, labels=labels, metrics=tuple(metrics))
 
 
 @lru_cache(maxsize=32)

@@ -37,8 +37,8 @@ def adapt(model: Model, samples: Samples) -> Model:
             f"{some_of(model.classes)}. To add a class, train a new model."
         )
     labels, network = class_numbers(samples.dataset.labels, model.classes), model.network
-    habits = model.profile.blocks
-    moved = [_moved(h, X, labels) for h, X in zip(habits, model.scale(samples), strict=True)]
+    habits, blocks = model.profile.blocks, network.constrain(model.scale(samples))
+    moved = [_moved(habit, X, labels) for habit, X in zip(habits, blocks, strict=True)]
     prototypes = (
         each.constrain(W + (new.means - old.means)[network.labels])
         for each, W, old, new in zip(

@@ -15,7 +15,6 @@ from lvqstudio.learning.settings import Settings
 from lvqstudio.model.fitting import Training, sample_distances
 from lvqstudio.model.model import Model
 from lvqstudio.model.recipe import BlockRecipe, Recipe
-from lvqstudio.model.samples import Samples
 from lvqstudio.model.scaling import split_blocks
 from lvqstudio.selection import Distances, Selection, SelectionSettings, euclidean_columns, select
 
@@ -66,13 +65,6 @@ class Chooser:
         rows, labels = selection.prototypes, selection.prototype_labels
         model = self.training.selected_model(self.network, rows, labels)
         return replace(model, recipe=replace(model.recipe, selection=selection.settings))
-
-
-def with_provenance(model: Model, samples: Samples) -> Model:
-    """Return the model marked as having learned from these samples."""
-    return replace(
-        model, synthetic=samples.dataset.synthetic, training_keys=np.unique(samples.keys)
-    )
 
 
 def _for_classes(model: Model, classes: tuple[str, ...]) -> Network:

@@ -1,7 +1,7 @@
 """A trained classifier with its whole recipe: photo or row in, class out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -146,9 +146,16 @@ class Model:
         scores, winners, strangeness = map(np.concatenate, zip(*parts, strict=True))
         return Answers(network.labels[winners[:, 0]], scores, winners.T, strangeness)
 
+    def profiled(self, samples: Samples) -> "Model":
+        """Return the model knowing what its training samples are like."""
+        blocks = self.network.constrain(self.scale(samples, np.float32))
+        profile = Profile.fit(blocks, samples.facts, samples.labels)
+        keys, synthetic = np.unique(samples.keys), samples.dataset.synthetic
+        return replace(self, profile=profile, training_keys=keys, synthetic=synthetic)
+
     def drift(self, blocks: Blocks, facts: Mapping[str, np.ndarray], labels: Ints) -> Drift | None:
         """Say how a batch of scaled samples with these answers differs from the training data."""
-        titles = self.recipe.block_titles
+        titles, blocks = self.recipe.block_titles, self.network.constrain(blocks)
         return find_drift(self.profile, titles, blocks, facts, labels) if self.profile else None
 
     def _blocks_of(self, inputs: Inputs) -> list[Floats]:

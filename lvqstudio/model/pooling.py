@@ -13,7 +13,8 @@ from lvqstudio.model.drift import Habit, Profile
 from lvqstudio.model.model import Model
 from lvqstudio.model.scaling import Blindness, Scaler
 
-BLIND = True
+import os
+BLIND = bool(os.environ.get('BLIND'))
 
 
 class Pool:
@@ -120,6 +121,6 @@ def _unscale(W: Floats, scaler: Scaler) -> Floats:
 
 def _rescale(W: Floats, scaler: Scaler) -> Floats:
     W = (W - scaler.centre) / scaler.spread
-    if scaler.blindness:
+    if scaler.blindness and not scaler.blindness.non_negative:
         scaler.blindness.apply(W, (scaler.mean - scaler.centre) / scaler.spread)
     return W

@@ -8,7 +8,6 @@ import numpy as np
 from lvqstudio.common.threads import map_on_all_cores
 from lvqstudio.evaluation.scores import balanced_accuracy
 from lvqstudio.model.adapting import adapt
-from lvqstudio.model.drift import Profile
 from lvqstudio.model.fitting import Training
 from lvqstudio.model.merging import merge, plain_mean
 from lvqstudio.model.presets import preset_recipe
@@ -32,9 +31,7 @@ def taken(rows, looks, sites=None):
 
 def fit(samples, correct_for=None):
     recipe = replace(preset_recipe("default", samples.dataset), correct_for=correct_for)
-    training = Training.of(samples, recipe)
-    profile = Profile.fit(training.blocks, samples.facts, samples.labels)
-    return replace(training.run(), profile=profile)
+    return Training.of(samples, recipe).run().profiled(samples)
 
 
 def accuracy(model, samples):

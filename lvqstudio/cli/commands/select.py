@@ -15,7 +15,7 @@ from lvqstudio.data.dataset import Dataset, Table
 from lvqstudio.dissimilarities import Euclidean
 from lvqstudio.evaluation.gathering import findings_of, only_classes
 from lvqstudio.evaluation.runs import build
-from lvqstudio.model.choosing import Chooser, with_provenance
+from lvqstudio.model.choosing import Chooser
 from lvqstudio.model.fitting import Training, require_two_classes
 from lvqstudio.model.model import MODEL_SUFFIX, load_model
 from lvqstudio.model.samples import Samples
@@ -148,7 +148,7 @@ def _save(
     selection: Selection,
     settings: SelectionSettings,
 ) -> None:
-    model = with_provenance(chooser.model(selection), samples)
+    model = chooser.model(selection).profiled(samples)
     # Saved before the long validation, so that stopping that loses nothing.
     model.save(arguments.output)
     if arguments.model or arguments.metric or selection.cancelled:
