@@ -38,7 +38,7 @@ CHANGED_PHOTOS = 100
 
 
 class ShrinkageLDA:
-    """Ledoit-Wolf shrinkage and equal priors. scikit-learn's takes minutes on wide data."""
+    """Ledoit-Wolf shrinkage and equal priors, with one solve however wide the data."""
 
     def fit(self, X, labels):
         means = group_means(X.astype(float), labels, labels.max() + 1)
