@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints, Mask
+from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.dissimilarities import LearnedMatrix
 from lvqstudio.learning.objective import relative_distance
@@ -139,6 +140,13 @@ class Board:
         """Return the points that the solver selects as prototypes."""
         if len(np.unique(self.labels)) < 2:
             return np.empty(0, int)
+        spots = len(np.unique(self.points, axis=0))
+        clash = spots < len(np.unique(np.column_stack([self.points, self.labels]), axis=0))
+        if clash and self.scene.method == "consistent":
+            raise InputError(
+                "Points of two classes lie on one spot, so every set makes a mistake. "
+                "Move one of them, or choose another method."
+            )
         distances = euclidean_columns(self.points)
         return select(distances, self.labels, self.settings, progress).prototypes
 

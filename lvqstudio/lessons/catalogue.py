@@ -11,9 +11,12 @@ from lvqstudio.data.demo import DEMO_CLASSES, SHORTCUT_BACKGROUNDS, draw_leaf
 from lvqstudio.lessons.board import Board
 from lvqstudio.lessons.files import read_lesson, shipped_lessons
 from lvqstudio.lessons.playground import Playground
-from lvqstudio.lessons.scenes import Leaves, Lesson, Plane
+from lvqstudio.lessons.scenes import Histograms, Leaves, Lesson, Plane
 
 _PHOTO_SIZE = 160
+_STEPS_TAKEN = 14
+
+Picture = Board | Histograms | list[Pixels]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +24,7 @@ class Entry:
     name: str
     path: Path
     lesson: Lesson
-    board: Board | None
-    """The first scene as it ends, if that is a plane."""
-    photos: list[Pixels]
+    picture: Picture
 
 
 def catalogue(progress: Progress = no_progress) -> list[Entry]:
@@ -31,19 +32,25 @@ def catalogue(progress: Progress = no_progress) -> list[Entry]:
     for done, (name, path) in enumerate(paths.items()):
         progress("Listing the lessons", done, len(paths))
         lesson = read_lesson(path)
-        first = lesson.steps[0]
-        board = _ending(first.plane, progress) if first.plane else None
-        entries.append(
-            Entry(name, path, lesson, board, _photos(first.leaves) if first.leaves else [])
+        # The first step only sets the stage.
+        scene = lesson.steps[:2][-1].scene
+        picture: Picture = (
+            _under_way(scene, progress)
+            if isinstance(scene, Plane)
+            else _photos(scene)
+            if isinstance(scene, Leaves)
+            else scene
         )
+        entries.append(Entry(name, path, lesson, picture))
     return entries
 
 
-def _ending(scene: Plane, progress: Progress) -> Board:
+def _under_way(scene: Plane, progress: Progress) -> Board:
     playground = Playground(replace(scene, beside=()))
     problem = playground.problem()
     playground.accept(problem, problem.solve(progress))
-    playground.run.finish()
+    for _ in range(_STEPS_TAKEN):
+        playground.run.step()
     playground.follow_run()
     return playground.board
 

@@ -48,8 +48,11 @@ class Draft:
             write_lesson(self.lesson, self.path)
             self._kept = self.lesson
 
+    def discard(self) -> None:
+        self.path.unlink(missing_ok=True)
+
     def save(self, path: Path) -> None:
         write_lesson(self.lesson, path)
         self._kept = self.lesson
         if path != self.path:
-            self.path.unlink(missing_ok=True)
+            self.discard()

@@ -12,6 +12,8 @@ from lvqstudio.dissimilarities import Euclidean, LearnedMatrix
 from lvqstudio.features.recipe import PhotoRecipe
 from lvqstudio.learning.network import Network
 from lvqstudio.learning.settings import Settings
+from lvqstudio.learning.start import Start
+from lvqstudio.learning.training import train
 from lvqstudio.lessons.scenes import Leaves
 from lvqstudio.lessons.working import Line, number
 from lvqstudio.model.fitting import Training
@@ -42,7 +44,7 @@ class Epoch:
         """Return D for the first leaf, split into the parts of Λ."""
         d = self.d[:, 0]
         whole, diagonal = d @ self.relevance @ d, self.relevance.diagonal() @ d**2
-        parts = rf"{number(diagonal)} {whole - diagonal:+z.2f} \quad = {number(whole)}"
+        parts = rf"{number(float(diagonal))} {whole - diagonal:+z.2f} \quad = {number(whole)}"
         return [
             Line("One leaf, block by block", rf"d = \quad ({', '.join(map(number, d))})"),
             Line("The diagonal + the other cells", f"D = {parts}"),
@@ -70,15 +72,15 @@ def experiment(scene: Leaves, progress: Progress = no_progress) -> Experiment:
     sets = {"Training leaves": seen}
     if scene.shortcut:
         sets["New, same backgrounds"] = unseen
-        unseen = _leaves(False, progress)[1]
-    sets["New, mixed backgrounds"] = unseen
+        sets["New, mixed backgrounds"] = _leaves(False, progress)[1]
+    else:
+        sets["New leaves"] = unseen
 
     dissimilarity = LearnedMatrix(rank=3) if scene.learn_metrics else Euclidean()
     blocks = tuple(
         BlockRecipe(b, photo_columns([b]), dissimilarity, "root") for b in _PHOTOS.blocks
     )
-    relevance = "signed" if scene.signed else "full"
-    settings = Settings(relevance=relevance, start="informed", solver="lbfgs", epochs=60)  # type: ignore[arg-type]
+    settings = Settings(relevance="signed" if scene.signed else "full", solver="lbfgs", epochs=60)
     recipe = Recipe("default", blocks + (_NOISE,) * scene.noise, settings, _PHOTOS)
     raw = {name: split_blocks(each.values, each.columns, blocks) for name, each in sets.items()}
     if scene.noise:
@@ -88,7 +90,7 @@ def experiment(scene: Leaves, progress: Progress = no_progress) -> Experiment:
     training = Training(raw["Training leaves"], seen.labels, seen.classes, recipe)
     scaled = {name: training.scale(own) for name, own in raw.items()}
     epochs = []
-    for snapshot in training.snapshots():
+    for snapshot in training.snapshots(_even_start(training)):
         progress("Training", snapshot.epoch, settings.epochs)
         epochs.append(_epoch(snapshot.network, training, scaled))
     return Experiment(recipe.block_titles, sets, epochs)
@@ -99,6 +101,14 @@ def _leaves(shortcut: bool, progress: Progress) -> tuple[Samples, Samples]:
     samples = measure(load(Source((folder,)), progress), _PHOTOS, progress)
     held_out = np.arange(len(samples)) % 3 == 2
     return samples.take(np.flatnonzero(~held_out)), samples.take(np.flatnonzero(held_out))
+
+
+def _even_start(training: Training) -> Start:
+    """Give all blocks the same importance, so that Λ has everything still to learn."""
+    recipe = training.recipe
+    first = next(train(training.blocks, training.labels, recipe.dissimilarities, recipe.training))
+    typical = first.network.typical_distances(training.blocks, training.labels)
+    return Start(relevance=np.diag(typical**-2))
 
 
 def _epoch(network: Network, training: Training, scaled: dict[str, list[Floats]]) -> Epoch:

@@ -19,6 +19,10 @@ Solved = list[Ints | Moment]
 class Playground:
     """Every edit is quick. The solvers' slower part is `solve`, whose result goes to `accept`."""
 
+    board: Board
+    run: Run[Moment]
+    unsolved: bool
+
     def __init__(self, scene: Plane) -> None:
         self.picked = scene.picked
         self.by_hand = bool(scene.chosen)
@@ -112,6 +116,7 @@ class Playground:
 
         self.picked = next(iter(renumbered(self.picked).tolist()), None)
         self._chosen = renumbered(self._chosen)
+        self.by_hand &= len(self._chosen) > 0
         self._beside = [renumbered(b) if isinstance(b, np.ndarray) else b for b in self._beside]
         self._numbering += 1
         self._set_points(self.board.points[kept], self.board.labels[kept])
@@ -158,7 +163,8 @@ class Playground:
             self._choose(main, by_hand=False)
 
     def _choose(self, rows: Ints, *, by_hand: bool) -> None:
-        self._chosen, self.by_hand = rows, by_hand
+        self._chosen, self.by_hand = rows, by_hand and len(rows) > 0
+        self.unsolved |= by_hand and not self.by_hand
         self.board = self.board.with_rows(rows)
 
     def _placed(self, board: Board) -> Board:

@@ -62,7 +62,9 @@ def working(board: Board, point: int | None) -> list[Line]:
 
 
 def _metric(board: Board) -> list[Line]:
-    rows = (" & ".join(f"{{{number(v)}}}" for v in row) for row in board.metric.T @ board.metric)
+    rows = (
+        r" \;\; & ".join(f"{{{number(v)}}}" for v in row) for row in board.metric.T @ board.metric
+    )
     cells = r" \\ ".join(rows)
     formula = rf"P^T P = \quad \begin{{pmatrix}} {cells} \end{{pmatrix}}"
     return [Line("The weight of each direction", formula)]

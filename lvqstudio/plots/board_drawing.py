@@ -84,7 +84,7 @@ class BoardDrawing:
             for centre in self._places(board.points[cover.intruding]):
                 self._disc(centre, 2.4 * radius, halo)
         canvas.markers(pixels, board.labels, marks, radius)
-        canvas.outline(self._palette.error, 1.5 * canvas.unit * size)
+        canvas.outline(self._palette.error, 1.2 * canvas.unit * size)
         reach = (1.5 * radius + 1.5 * size) * canvas.unit
         for centre in self._places(board.points[board.wrong]):
             self._painter.drawEllipse(centre, reach, reach)
@@ -129,7 +129,7 @@ class BoardDrawing:
     def ring(self, place: Floats) -> None:
         """Mark the point or prototype that is in focus."""
         self._canvas.outline(self._palette.text, 2 * self._canvas.unit)
-        reach = 14 * self._canvas.unit
+        reach = 17 * self._canvas.unit
         self._painter.drawEllipse(self._places(place[None])[0], reach, reach)
 
     def _arrow(self, start: complex, move: complex, force: str) -> None:

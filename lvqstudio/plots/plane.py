@@ -65,6 +65,8 @@ class PlaneFigure(Figure):
         self.setMouseTracking(True)
         if self._keyed is not None and self._keyed >= len(board.prototypes):
             self._keyed = None
+        if self._held and self._held[1] >= len(board.prototypes if self._held[0] else board.points):
+            self._held = None
         self._changed(empty=False)
 
     def set_view(self, places: Floats) -> None:

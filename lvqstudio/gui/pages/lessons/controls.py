@@ -25,6 +25,14 @@ def icon_button(
     return widget
 
 
+def choice(name: str) -> QComboBox:
+    """Return a drop-down list that has no label beside it."""
+    widget = QComboBox()
+    widget.setToolTip(name)
+    widget.setAccessibleName(name)
+    return widget
+
+
 class Dial(QWidget):
     """A slider with its name and its value."""
 
@@ -69,7 +77,7 @@ class Transport(QWidget):
         self.step = button("Step", lambda: self._go(Run.step), icon="step-forward")
         self.reset = button("Reset", lambda: self._go(Run.reset), icon="skip-backward")
         self.reset.setToolTip("Go back to the same start")
-        self.speed = QComboBox(accessibleName="Speed", toolTip="Speed")
+        self.speed = choice("Speed")
         self.speed.addItems(list(_SPEEDS))
         self.speed.currentTextChanged.connect(lambda s: self._timer.setInterval(1000 // _SPEEDS[s]))
         self.speed.setCurrentText("Normal")

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QWidget
 
 from lvqstudio.data.dataset import PhotoSet
 from lvqstudio.gui.pages.lessons.controls import Transport
@@ -42,18 +42,21 @@ class LeafStage(Stage):
             box.clicked.connect(partial(self._switch, name))
         self._task.cancelled.connect(lambda: self._clear("Stopped. Restart the step to go on."))
         side = QWidget()
-        side.setLayout(column((self.scores, 4), (self._numbers, 5)))
-        middle = row((self.heatmap, 4), (self._photos, 4), (side, 3))
+        side.setLayout(column((self.scores, 3), (self._numbers, 5)))
+        self._middle = row((self.heatmap, 8), (self._photos, 8), (side, 5))
         foot = row(self.transport, None, *self.switches.values(), spacing=14)
-        self.setLayout(column(TaskBar(self._task), (middle, 1), foot))
+        self.setLayout(column(TaskBar(self._task), (self._middle, 1), foot))
 
     def open(self, scene: Leaves) -> None:
         self._scene, self.experiment = scene, None
         for name, box in self.switches.items():
             box.setChecked(getattr(scene, name))
-        self.heatmap.setVisible(scene.view == "relevance")
-        self._numbers.setVisible(scene.view == "relevance")
-        self._photos.setVisible(scene.view != "relevance")
+        photos, way = scene.view != "relevance", QBoxLayout.Direction
+        self.heatmap.setVisible(not photos)
+        self._numbers.setVisible(not photos)
+        self._photos.setVisible(photos)
+        self._middle.setDirection(way.TopToBottom if photos else way.LeftToRight)
+        self._middle.setStretchFactor(self._photos, 11)
         self._clear("Preparing the synthetic leaves…")
         self._task.start(partial(experiment, scene), self._begin)
 
@@ -74,6 +77,10 @@ class LeafStage(Stage):
 
         epochs = thinned(range(len(found.epochs)))
         return len(epochs), map(frame, epochs)
+
+    def set_type_size(self, pixels: int) -> None:
+        super().set_type_size(pixels)
+        self.gallery.set_tile_size(8 * pixels)
 
     def _switch(self, name: str) -> None:
         self.open(replace(self.scene(), **{name: self.switches[name].isChecked()}))  # type: ignore[arg-type]
@@ -99,7 +106,9 @@ class LeafStage(Stage):
         assert found is not None
         epoch = found.epochs[self.run.current]
         accuracies = found.accuracies(epoch)
-        self.scores.set_data(list(accuracies), list(accuracies.values()), percent=True)
+        # Beside the training photos, the score on other backgrounds would give the game away.
+        names = list(accuracies)[: 2 if self._scene.view == "training photos" else None]
+        self.scores.set_data(names, [accuracies[name] for name in names], percent=True)
         if self._scene.view == "relevance":
             _show_relevance(self.heatmap, found, self.run.current)
             self.formulas.set_lines(epoch.working())
@@ -114,7 +123,7 @@ class LeafStage(Stage):
         classes, labels = samples.classes, samples.labels
         # The classes take turns, so that the first rows show them all.
         order = np.arange(len(labels)).reshape(len(classes), -1).T.ravel()
-        self._caption.setText(f"Synthetic leaves, epoch {self.run.current}")
+        self._caption.setText(f"{name} (synthetic), epoch {self.run.current}")
         self.gallery.set_items(
             [
                 GalleryItem(

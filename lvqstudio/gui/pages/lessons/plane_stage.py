@@ -5,14 +5,15 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from lvqstudio.data.dataset import Table
 from lvqstudio.data.loading import Source, load
-from lvqstudio.gui.opening import TABLE_FILTER
 from lvqstudio.gui.pages.lessons.controls import Dial, Transport
 from lvqstudio.gui.pages.lessons.plane_tools import ColumnsDialog, PlaneTools
 from lvqstudio.gui.pages.lessons.stage import Film, Stage
+from lvqstudio.gui.source_dialog import TABLE_FILTER
 from lvqstudio.gui.widgets import dialogs
 from lvqstudio.gui.widgets.basics import Card, button, column, label, row
 from lvqstudio.gui.widgets.messages import Messages
@@ -70,7 +71,6 @@ class PlaneStage(Stage):
         for name, dial in self.dials.items():
             dial.moved.connect(partial(self._turn, name))
         for plane in self.planes:
-            plane.moves_prototypes = plane is self.planes[0]
             plane.point_picked.connect(self._edit(Playground.pick))
             plane.point_toggled.connect(self._edit(Playground.toggle))
             plane.point_moved.connect(self._edit(Playground.move_point))
@@ -101,7 +101,7 @@ class PlaneStage(Stage):
         trail = [moment.prototypes for moment in moments]
         figure.set_view(np.concatenate([board.points, *trail]))
 
-        def frame(step: int) -> Any:
+        def frame(step: int) -> QImage:
             then = moments[step].on(board)
             figure.set_title(f"{_title(then, step)} · {then.summary}")
             figure.set_data(then, None, trail[: step + 1])
@@ -120,6 +120,9 @@ class PlaneStage(Stage):
         return slot
 
     def _change(self, fields: dict[str, Any]) -> None:
+        if "method" in fields:
+            self._solving.abandon()
+            self.messages.clear("solving")
         self.playground.change(**fields)
         self._show()
 
@@ -178,6 +181,8 @@ class PlaneStage(Stage):
             plane.setVisible(at < len(boards))
         for at, (plane, each) in enumerate(zip(self.planes, boards, strict=False)):
             main = at == 0 and board.learns
+            # Where solvers are compared, the hand moves the points and leaves the choice to them.
+            plane.moves_prototypes = main or len(boards) == 1
             plane.set_title(_title(each, run.position if main else 0))
             plane.set_tip(each.summary or self._waiting_for(each))
             past = [moment.prototypes for moment in run.past] if main else ()
@@ -218,7 +223,7 @@ class PlaneStage(Stage):
         self.tools.show_scene(board.scene)
         self.transport.setVisible(board.learns)
         self.new_start.setVisible(board.learns)
-        self.best.setVisible(board.selects)
+        self.best.setVisible(board.selects and (len(boards) == 1 or self.playground.by_hand))
         self.best.setEnabled(self.playground.by_hand)
         wanted = {name for each in boards for name in each.parameters}
         wanted |= {"epsilon"} if board.shows_balls else set()

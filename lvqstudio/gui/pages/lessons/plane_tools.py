@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from lvqstudio.data.dataset import Table
+from lvqstudio.gui.pages.lessons.controls import choice
 from lvqstudio.gui.widgets.basics import button, row
 from lvqstudio.lessons.board import METHOD_TITLES
 from lvqstudio.lessons.point_sets import POINT_SETS, points_of
@@ -46,7 +47,7 @@ class PlaneTools(QWidget):
             each.setCheckable(True)
             each.setToolTip(tip)
             group.addButton(each)
-        self.brush = QComboBox(accessibleName="Class to paint", toolTip="Class to paint")
+        self.brush = choice("Class to paint")
         self.brush.setFixedWidth(84)
         self.brush.activated.connect(self.tools["paint"].click)
         self._classes: tuple[str, ...] = ()
@@ -67,7 +68,7 @@ class PlaneTools(QWidget):
         points, show = button("Points "), button("Show ")
         points.setMenu(self.sets)
         show.setMenu(layers)
-        self.method = QComboBox(accessibleName="Method", toolTip="Method")
+        self.method = choice("Method")
         for method, title in METHOD_TITLES.items():
             self.method.addItem(title, method)
         self.method.activated.connect(

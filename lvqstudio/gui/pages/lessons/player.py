@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMessageBox, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
 from lvqstudio.common.errors import InputError
 from lvqstudio.gui.pages.lessons.controls import icon_button
@@ -47,8 +47,8 @@ class Player(QWidget):
         self._stack = QStackedWidget()
         # Rows of controls give way before the window has to grow.
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._filming = Filming(self)
-        self._filming.task.failed.connect(partial(messages.error, "animation"))
+        self.filming = Filming(self)
+        self.filming.task.failed.connect(partial(messages.error, "animation"))
         self._keeping = QTimer(self, interval=_KEEP_MS, singleShot=True)
         self._keeping.timeout.connect(self._keep)
         self.script, self.editor = Script(), Editor()
@@ -56,7 +56,7 @@ class Player(QWidget):
         self._card = Card((self.script, 1), (self.editor, 1), self._make_foot(), margin=14)
         self._bar = self._make_bar()
         middle = row(self._card, (self._stack, 1), spacing=10)
-        self.setLayout(column(self._bar, (middle, 1), TaskBar(self._filming.task), spacing=6))
+        self.setLayout(column(self._bar, (middle, 1), TaskBar(self.filming.task), spacing=6))
         self._shortcut("PgDown", partial(self._turn, 1))
         self._shortcut("PgUp", partial(self._turn, -1))
         self._shortcut("F5", lambda: self.present(not self.presenting))
@@ -74,6 +74,7 @@ class Player(QWidget):
         self._writing = (
             button("Add step", self._add_step, icon="plus"),
             button("Delete step", self._delete_step, icon="delete-outline"),
+            button("Discard changes", self._discard),
             button("Save lesson…", self._save, role="primary", icon="content-save-outline"),
         )
         back = button("All lessons", self.closed.emit, role="flat", icon="arrow-left")
@@ -115,9 +116,8 @@ class Player(QWidget):
         self._show_step()
 
     def present(self, presenting: bool) -> None:
-        if presenting != self.presenting and not (presenting and self.editing and not self._keep()):
-            self.edit(False)
-            self.presenting = presenting
+        if presenting != self.presenting and self._keep():
+            self.presenting, self.editing = presenting, False
             self._escape.setEnabled(presenting)
             self._show_words()
             self.presenting_changed.emit(presenting)
@@ -126,7 +126,9 @@ class Player(QWidget):
         """While editing, the scene on view and the words in the fields become the step."""
         if self._keep():
             self.editing = editing
-        self._show_words()
+            self._show_words()
+            self._keep_soon()
+        self._edit.setChecked(self.editing)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._keep()
@@ -151,6 +153,7 @@ class Player(QWidget):
         self.stage = self._stages[kind]
         self._stack.setCurrentWidget(self.stage)
         self.stage.open(self.step.scene)
+        self._scene_kept = self.stage.scene()
         self._show_words()
 
     def _show_words(self) -> None:
@@ -158,6 +161,7 @@ class Player(QWidget):
         count = len(lesson.steps)
         self.title.setText(lesson.title)
         self.count.setText(f"{self.position + 1} of {count}")
+        widget: QWidget
         self.previous.setEnabled(self.position > 0)
         self.next.setEnabled(self.position + 1 < count)
         for widget in (self.previous, self.count, self.next):
@@ -166,8 +170,8 @@ class Player(QWidget):
             widget.setVisible(self.editing)
         self._writing[1].setEnabled(count > 1)
         self._edit.setChecked(self.editing)
-        self.restart.setVisible(not self.editing)
-        self.script.setVisible(not self.editing)
+        for widget in (self.restart, self.script, self._gif):
+            widget.setVisible(not self.editing)
         self._bar.setVisible(not self.presenting)
         self._leave.setVisible(self.presenting)
         self.editor.show_step(lesson, self.step)
@@ -177,7 +181,7 @@ class Player(QWidget):
     def _scale(self) -> None:
         """Let the type grow with the window, and more so in a presentation."""
         zoom = max(1, min(self.width() / 1340, self.height() / 740))
-        words, figures, width = (22, 17, 400) if self.presenting else (15, 13, 310)
+        words, figures, width = (22, 17, 400) if self.presenting else (16, 13, 310)
         self._card.setFixedWidth(round(width * zoom))
         self.script.set_type_size(round(words * zoom))
         for stage in self._stages.values():
@@ -205,7 +209,9 @@ class Player(QWidget):
         self._keeping.stop()
 
         def take() -> None:
-            step = with_scene(self.editor.written(self.step), self.stage.scene())
+            step, scene = self.editor.written(self.step), self.stage.scene()
+            if scene != self._scene_kept:
+                step, self._scene_kept = with_scene(step, scene), scene
             self.draft.splice(self.position, self.position + 1, step)
             self.draft.lesson = replace(self.draft.lesson, title=self.editor.lesson_title.text())
             self.title.setText(self.draft.lesson.title)
@@ -224,6 +230,12 @@ class Player(QWidget):
         self.position = max(self.position - 1, 0)
         self._show_step()
 
+    def _discard(self) -> None:
+        answer = QMessageBox.question(self, "Discard changes", "Discard all that is not saved?")
+        if answer == QMessageBox.StandardButton.Yes and self._attempt(self.draft.discard):
+            self.editing = False
+            self.closed.emit()
+
     def _save(self) -> None:
         if not self._keep():
             return
@@ -237,7 +249,7 @@ class Player(QWidget):
         path = dialogs.choose_save(self, "Save the run", name, "Animated GIF (*.gif)")
         if path and self.stage.has_run:
             saved = partial(self.notified.emit, f"Saved {path.name}")
-            self._filming.start(self.stage.film(), path, saved)
+            self.filming.start(self.stage.film(), path, saved)
 
 
 def _file_name(title: str, suffix: str) -> str:

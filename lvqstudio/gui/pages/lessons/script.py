@@ -105,6 +105,7 @@ class Editor(QWidget):
             field.textChanged.connect(lambda *_: self.edited.emit())
             body.addWidget(label(name, "hint"))
             body.addWidget(field, 2 if field is self.text else isinstance(field, QPlainTextEdit))
+        body.addWidget(label("The scene on the right is kept as you leave it.", "hint", wrap=True))
         self.setLayout(body)
 
     def show_step(self, lesson: Lesson, step: Step) -> None:

@@ -10,7 +10,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
+from lvqstudio.common.arrays import Pixels
 from lvqstudio.gui.widgets.basics import ElidedLabel, button, column, row
+from lvqstudio.lessons.board import Board
 from lvqstudio.lessons.catalogue import Entry
 from lvqstudio.lessons.scenes import Histograms
 from lvqstudio.plots import theme
@@ -51,39 +53,42 @@ class Tile(QPushButton):
             frame.addRoundedRect(area, 7, 7)
             painter.setClipPath(frame)
             canvas.box(area, canvas.palette.window)
-            self._draw_scene(canvas, area)
+            picture = self._entry.picture
+            if isinstance(picture, Board):
+                _draw_board(canvas, area, picture)
+            elif isinstance(picture, Histograms):
+                _draw_bars(canvas, area, picture)
+            else:
+                _draw_photos(canvas, area, picture)
 
-    def _draw_scene(self, canvas: Canvas, area: QRectF) -> None:
-        board, scene = self._entry.board, self._entry.lesson.steps[0].scene
-        if board is not None:
-            drawing = BoardDrawing(canvas, even_axes(area, bounds(board.extent)), board)
-            drawing.regions()
-            drawing.balls()
-            if board.scene.picked is not None:
-                drawing.ties(board.scene.picked)
-            drawing.points(0.5)
-            drawing.prototypes(0.55)
-        elif isinstance(scene, Histograms):
-            heights = np.transpose([scene.sample, scene.prototype])
-            pitch = area.width() / (len(heights) + 1)
-            for (at, side), height in np.ndenumerate(
-                0.85 * area.height() * heights / heights.max()
-            ):
-                foot = area.bottomLeft() + QPointF((at + 0.65 + 0.35 * side) * pitch, 0)
-                bar = QRectF(foot.x(), foot.y() - height, 0.32 * pitch, height)
-                canvas.box(bar, theme.translucent(theme.class_colour(side), 0.8), 2)
-        else:
-            for at, photo in enumerate(self._entry.photos):
-                width = area.width() / len(self._entry.photos)
-                side = max(width, area.height())
-                canvas.painter.save()
-                cell = QRectF(area.left() + at * width, area.top(), width - 1, area.height())
-                canvas.painter.setClipRect(cell, Qt.ClipOperation.IntersectClip)
-                square = QRectF(0, 0, side, side)
-                square.moveCenter(cell.center())
-                canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-                canvas.painter.drawImage(square, as_image(photo))
-                canvas.painter.restore()
+
+def _draw_board(canvas: Canvas, area: QRectF, board: Board) -> None:
+    drawing = BoardDrawing(canvas, even_axes(area, bounds(board.extent)), board)
+    drawing.regions()
+    drawing.balls()
+    if board.scene.picked is not None:
+        drawing.ties(board.scene.picked)
+    drawing.points(0.5)
+    drawing.prototypes(0.55)
+
+
+def _draw_bars(canvas: Canvas, area: QRectF, scene: Histograms) -> None:
+    heights = np.transpose([scene.sample, scene.prototype])
+    pitch = area.width() / (len(heights) + 1)
+    for (at, side), height in np.ndenumerate(0.85 * area.height() * heights / heights.max()):
+        left = area.left() + (at + 0.65 + 0.35 * side) * pitch
+        bar = QRectF(left, area.bottom() - height, 0.32 * pitch, height)
+        canvas.box(bar, theme.translucent(theme.class_colour(side), 0.8), 2)
+
+
+def _draw_photos(canvas: Canvas, area: QRectF, photos: list[Pixels]) -> None:
+    canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    width = area.width() / len(photos)
+    for at, photo in enumerate(photos):
+        cell = QRectF(area.left() + at * width, area.top(), width - 1, area.height())
+        part = QRectF(QPointF(), cell.size() * len(photo) / max(width, area.height()))
+        part.moveCenter(QPointF(len(photo), len(photo)) / 2)
+        canvas.painter.drawImage(cell, as_image(photo), part)
 
 
 class Shelf(QWidget):

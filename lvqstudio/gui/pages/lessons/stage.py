@@ -47,7 +47,7 @@ class Stage(QWidget):
         font.setPixelSize(pixels)
         for figure in self.findChildren(Figure):
             figure.setFont(font)
-        self.formulas.set_type_size(pixels)
+        self.formulas.set_type_size(pixels + 2)
 
     def new_task(self, name: str) -> Task:
         """Return a task whose failure is a message; unlike a page's, it outlives the open data."""
