@@ -1,20 +1,101 @@
-"""Saving the current model."""
+"""Saving the current model, and exporting its numbers."""
 
-from PySide6.QtWidgets import QWidget
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
 
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from lvqstudio.common.progress import Progress
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets import dialogs
 from lvqstudio.model.model import MODEL_SUFFIX
+from lvqstudio.model.pictures import with_pictures
+from lvqstudio.reports.parameters import write_parameters
+from lvqstudio.study.sheets import refuse_own_files
 
 MODEL_FILTER = f"LVQ Studio models (*{MODEL_SUFFIX})"
 SHEET_FILTER = "CSV table (*.csv);;Excel workbook (*.xlsx)"
+_PARAMETER_FILTER = "Excel workbook (*.xlsx);;NumPy arrays (*.npz);;MATLAB file (*.mat)"
+
+
+class PicturesTick(QCheckBox):
+    """Whether saved models hold pictures. It is asked anew for other data or another file."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("with pictures")
+        self._session = session
+        self._origin: object = None
+        self.setToolTip("Put a small photo of each prototype in the saved model, for all to see")
+        self.toggled.connect(lambda ticked: setattr(session, "save_pictures", ticked))
+        session.changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        session = self._session
+        origin = session.history if session.run else session.model and session.model.pictures
+        if origin is not self._origin:
+            self._origin = origin
+            self.setChecked(False)
+        self.setVisible(bool(prototype_pictures(session)))
+
+
+def prototype_pictures(session: Session) -> Sequence[Path | bytes]:
+    """Return a picture for each prototype of the current model, or none at all."""
+    if session.run:
+        photos = [session.photo(name) for name in session.run.prototype_names]
+        return () if None in photos else list(filter(None, photos))
+    return session.model.pictures if session.model else ()
+
+
+def write_file(
+    session: Session,
+    path: Path,
+    work: Callable[[Progress], object],
+    then: Callable[[], object] = lambda: None,
+) -> None:
+    """Write one of the user's files in the background, and say so."""
+
+    def written(_: object) -> None:
+        session.notified.emit(f"Saved {path.name}")
+        then()
+
+    session.writing.start(work, written)
 
 
 def save_model(parent: QWidget, session: Session) -> None:
     """Ask where to save the current model, and save it."""
-    model = session.model
-    name = f"{session.study.loaded.title if session.study else 'model'}{MODEL_SUFFIX}"
-    if model and (path := dialogs.choose_save(parent, "Save model", name, MODEL_FILTER)):
-        session.writing.start(
-            lambda _: model.save(path), lambda _: session.notified.emit(f"Saved {path.name}")
-        )
+    model, run, study = session.model, session.run, session.study
+    ticked = session.save_pictures and bool(prototype_pictures(session))
+    name = f"{_title(session)}{MODEL_SUFFIX}"
+    if not (model and (path := dialogs.choose_save(parent, "Save model", name, MODEL_FILTER))):
+        return
+
+    def work(progress: Progress) -> None:
+        saved = model if ticked else replace(model, pictures=())
+        if ticked and run and study:
+            saved = with_pictures(model, study.loaded, run.prototype_names, progress)
+        saved.save(path)
+
+    write_file(session, path, work)
+
+
+def export_parameters(parent: QWidget, session: Session) -> None:
+    """Ask where to write the current model's prototypes, metrics and Λ, and write them."""
+    model, study, title = session.model, session.study, "Export prototypes and Λ"
+    name = f"{_title(session)} prototypes.xlsx"
+    if not (model and (path := dialogs.choose_save(parent, title, name, _PARAMETER_FILTER))):
+        return
+
+    def work(_: Progress) -> None:
+        if study:
+            refuse_own_files(study, path)
+        write_parameters(model, path)
+
+    write_file(session, path, work)
+
+
+def _title(session: Session) -> str:
+    if session.study and session.run:
+        return session.study.loaded.title
+    return session.model_name.removesuffix(MODEL_SUFFIX)

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from lvqstudio.gui.exporting import save_model
+from lvqstudio.gui.exporting import PicturesTick, save_model
 from lvqstudio.gui.rail import Stop
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets.basics import ElidedLabel, IconLabel, button, label, row
@@ -20,8 +20,9 @@ class Header(QWidget):
         self.save_button = button(
             "Save model…", lambda: save_model(self, session), icon="content-save-outline"
         )
-        left = (self.title, self.question)
-        self.setLayout(row(*left, None, self.caution, self.model, self.save_button, spacing=10))
+        self.pictures = PicturesTick(session)
+        left, saving = (self.title, self.question), (self.save_button, self.pictures)
+        self.setLayout(row(*left, None, self.caution, self.model, *saving, spacing=10))
         session.changed.connect(self._refresh)
         self._refresh()
 

@@ -42,6 +42,7 @@ class Session(QObject):
         self.selection = Selection()
         self.problem = ""
         """Why the samples could not be measured."""
+        self.save_pictures = False
         self.loading, self.preparing, self.building = Task(self), Task(self), Task(self)
         self.writing = Task(self)
         """For the user's files, such as models and reports."""
@@ -113,7 +114,12 @@ class Session(QObject):
         self.history.change(study, description)
         self._moved_from(before)
 
-    def change_slowly(self, work: Callable[[Study, Progress], Study], description: str) -> None:
+    def change_slowly(
+        self,
+        work: Callable[[Study, Progress], Study],
+        description: str,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
         """Make a change that takes time. It starts again if the study changes meanwhile."""
         history, study = self.history, self.study
         assert study is not None
@@ -121,8 +127,9 @@ class Session(QObject):
         def done(changed: Study) -> None:
             if self.study is study:
                 self.change(changed, description)
+                then()
             elif self.history is history:
-                self.change_slowly(work, description)
+                self.change_slowly(work, description, then)
 
         self.loading.start(lambda progress: work(study, progress), done)
 

@@ -121,6 +121,9 @@ class MainWindow(QMainWindow):
             self.opener.open(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not (self._may_close or all(page.may_close() for page in self._pages.values())):
+            event.ignore()
+            return
         if not self._may_close and self.projects.unsaved:
             event.ignore()
             self.projects.when_safe(self._close_for_good)

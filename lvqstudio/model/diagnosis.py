@@ -60,6 +60,12 @@ class Diagnosis:
             found[name] = Verdict(name, model.classes[label], margin, status, row=row)
         return [found[name] for name in self.dataset.names]
 
+    @property
+    def seen_in_training(self) -> int:
+        """How many of the samples the model has learned from."""
+        keys = self.model.training_keys
+        return 0 if keys is None else int(np.isin(self.samples.keys, keys).sum())
+
     def under(self, model: Model, progress: Progress = no_progress) -> "Diagnosis":
         """Return what another model says of the batch, redoing no more than it must."""
         old = self.model
@@ -102,6 +108,6 @@ def _holds_results(path: Path) -> bool:
     from lvqstudio.data.sheets import read_sheets
 
     try:
-        return read_sheets(path)[0].columns[1:] == _RESULT_COLUMNS
+        return read_sheets(path)[0].columns[1:4] == _RESULT_COLUMNS
     except InputError:
         return False

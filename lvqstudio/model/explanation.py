@@ -7,6 +7,7 @@ import numpy as np
 
 from lvqstudio.common.arrays import Floats
 from lvqstudio.common.progress import Progress, no_progress
+from lvqstudio.dissimilarities.divergences import shares
 from lvqstudio.learning.network import row_chunks
 from lvqstudio.model.diagnosis import Diagnosis
 from lvqstudio.model.model import Model
@@ -38,7 +39,7 @@ class Explanation:
         return cls(model, model.split(sample), d, *diagnosis.answers.winners[:, row].tolist())
 
     def block_parts(self) -> Floats:
-        """Return each block's d·(Λd) at the runner-up minus at the winner, summing to the margin."""
+        """Split the margin by each block's d·(Λd) at the runner-up, less that at the winner."""
         network = self.model.network
         far, near = (
             self.d[:, 0, at] * (network.relevance[network.omega_owners[at]] @ self.d[:, 0, at])
@@ -52,6 +53,18 @@ class Explanation:
         own = network.dissimilarities[block].constrain(self._scaled(block, self.raw[block]))
         midway = network.prototypes[block][[self.winner, self.runner_up]].mean(axis=0)
         return -self._gains(block, own[0], midway) / self._total
+
+    def profiles(self, block: int) -> tuple[Floats, Floats, str]:
+        """Return a block of the sample and of its two prototypes, to draw, and their unit."""
+        model, pair = self.model, [self.winner, self.runner_up]
+        raw, own = self.raw[block], model.recipe.blocks[block]
+        if own.dissimilarity.non_negative:
+            raw = shares(np.nan_to_num(raw))
+        elif own.scaling == "standard" and own.dissimilarity.standardisable:
+            # Columns in different units would flatten each other.
+            prototypes = model.network.prototypes[block][pair]
+            return self._scaled(block, raw)[0], prototypes, "Standard deviations"
+        return raw[0], model.prototypes[own.name][pair], ""
 
     def gradient(self, block: int) -> Floats:
         """Return how the lead grows with each of a photo block's features."""
@@ -80,9 +93,8 @@ class Explanation:
 
     @property
     def _total(self) -> float:
-        return (
-            float(self.model.network.combine(self.d)[0, [self.winner, self.runner_up]].sum()) or 1
-        )
+        D = self.model.network.combine(self.d)[0]
+        return float(D[self.winner] + D[self.runner_up]) or 1
 
     def _scaled(self, block: int, raw: Floats) -> Floats:
         return self.model.scalers[block].apply(raw)

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QMessageBox
 
+from lvqstudio.gui.pages.diagnose import DiagnosePage
 from lvqstudio.gui.projects import Projects
 from lvqstudio.gui.style import apply_style
 from lvqstudio.gui.tasks import wait_for_all_tasks
@@ -36,6 +37,7 @@ def nothing_left_behind(qapp):
 def window(qtbot, monkeypatch):
     """The main window at the smallest size that it must fit; unsaved work is discarded."""
     monkeypatch.setattr(Projects, "_ask", lambda _: QMessageBox.StandardButton.Discard)
+    monkeypatch.setattr(DiagnosePage, "_ask_to_discard", lambda _: True)
     window = MainWindow()
     window.resize(1366, 768)
     window.show()

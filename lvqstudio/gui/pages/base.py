@@ -43,6 +43,10 @@ class Page(QWidget):
         """Use dropped files and return True, or leave them for the window to open."""
         return False
 
+    def may_close(self) -> bool:
+        """Ask the user before work that only this page holds is lost."""
+        return True
+
     def new_task(self, name: str) -> Task:
         """Return a task that ends with the data, and whose failure is the message `name`."""
         task = Task(self)
