@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from lvqstudio.common.progress import Progress
+from lvqstudio.gui.exporting import write_file
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets import dialogs
 from lvqstudio.reports.subject import Subject
@@ -59,7 +60,7 @@ def _write(session: Session, subject: Subject, path: Path) -> None:
             drawings.update([drawn])
             session.writing.start(lambda _: figures, draw_next)
         else:
-            session.writing.start(finish, lambda _: session.notified.emit(f"Saved {path.name}"))
+            write_file(session, path, finish)
 
     def finish(progress: Progress) -> None:
         from lvqstudio.reports.writing import write_report

@@ -207,7 +207,7 @@ def _prototypes(subject: Subject, progress: Progress) -> list[Part]:
     if model.selected_rows is not None:
         kind = f"Each is a real {noun}."
     said = f"A new {noun} gets the class of the nearest prototype. {kind}"
-    parts: list[Part] = [Text(f"{said} It stands for the training {noun}s that are nearest to it.")]
+    parts: list[Part] = [Text(f"{said} It stands for the {noun}s of its class nearest to it.")]
     if not isinstance(subject.dataset, PhotoSet):
         rows = [
             [name, some_of((f"{row} ({n:,})" for row, n in own), _MOST_ROWS_NAMED), str(len(own))]

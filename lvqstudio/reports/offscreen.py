@@ -30,7 +30,7 @@ def start_qt() -> None:
 
         spare = ImageFont.load_default(12).font_bytes  # type: ignore[union-attr]
         QFontDatabase.addApplicationFontFromData(QByteArray(spare))
-        app.setFont(QFont(_SPARE_FAMILY))
+        app.setFont(QFont(_SPARE_FAMILY, 9))
 
 
 def has_only_spare_font() -> bool:

@@ -27,7 +27,7 @@ from lvqstudio.reports.typesetting import Face, Lines
 _LEFT, _TOP, _HEIGHT = 61, 62, 985
 _GAP, _PAD = 10, 5
 _SHORT_TABLE = 12
-_LEAST_FOR_WORDS = 180
+_ENOUGH_FOR_WORDS = 240
 _BODY, _SMALL = Face(12.5, leading=1.5), Face(10.5, LIGHT.muted)
 _CELL, _HEAD = Face(11), Face(10.5, LIGHT.muted, bold=True)
 _FACES = {"body": _BODY, "small": _SMALL, "caution": Face(11.5), "code": Face(11, code=True)}
@@ -177,7 +177,7 @@ def _column_widths(grid: Grid) -> list[float]:
     if (spare := WIDTH - sum(widths)) >= 0:
         return [width + spare / len(widths) for width in widths]
     numbers = widths[split:]
-    if WIDTH - sum(numbers) < _LEAST_FOR_WORDS:
+    if WIDTH - sum(numbers) < min(_ENOUGH_FOR_WORDS, 0.75 * sum(widths[:split])):
         numbers = needed(lambda cell: str(cell).replace(" (", "\n("))[split:]
     roots = [width**0.5 for width in widths[:split]]
     return [(WIDTH - sum(numbers)) * root / sum(roots) for root in roots] + numbers

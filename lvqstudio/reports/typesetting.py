@@ -29,6 +29,8 @@ class Face:
         font.setPixelSize(round(self.size * _FINE))
         font.setWeight(QFont.Weight.DemiBold if self.bold else QFont.Weight.Normal)
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        # A ligature would hide its word from a search.
+        font.setFeature(QFont.Tag("liga"), 0)
         return font
 
     def width_of(self, text: str) -> float:

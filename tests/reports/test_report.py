@@ -113,10 +113,10 @@ def test_a_long_table_keeps_its_rows_whole_under_a_header_on_each_page(tmp_path,
     ]
     data = write_table(tmp_path / "many.csv", values, names)
     pages = report(data, tmp_path / "r.pdf", "--preset", "glvq", "--epochs", "2", "--repeats", "1")
-    tables = [page for page in pages if re.search(r"kind\d+.* 4 \d", page)]
+    tables = [page for page in pages if re.search(r"kind\d+.* 4 \d+\.\d %", page)]
     assert len(tables) > 2
     assert all("Sensitivity Specificity" in page for page in tables)
-    assert sum(len(re.findall(r"kind\d+.* 4 \d", page)) for page in tables) == 100
+    assert sum(len(re.findall(r"kind\d+.* 4 \d+\.\d %", page)) for page in tables) == 100
     assert all(page.count("kind") == len(re.findall(r"\bend\b", page)) for page in tables[1:-1])
 
 

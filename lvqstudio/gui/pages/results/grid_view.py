@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QTableVi
 from lvqstudio.plots import theme
 from lvqstudio.plots.canvas import LEFT, RIGHT, Canvas
 from lvqstudio.plots.text import plain_tooltip
-from lvqstudio.reports.grids import Grid, Share
+from lvqstudio.reports.grids import Cell, Grid, Share
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -80,9 +80,17 @@ class _Delegate(QStyledItemDelegate):
         painter.restore()
 
 
+def _widest(cell: Cell) -> str:
+    # An interval is set smaller than its value.
+    return "100.0 % 100.0–100." if isinstance(cell, Share) else cell
+
+
 def _draw_words(canvas: Canvas, area: QRectF, text: str, align: Qt.AlignmentFlag) -> None:
     first, _, second = text.partition("\n")
     shift = canvas.line_height / 2 if second else 0
+    # Long names of classes often differ only at the end.
+    metrics = canvas.painter.fontMetrics()
+    first = metrics.elidedText(first, Qt.TextElideMode.ElideMiddle, int(area.width()))
     canvas.text(area.translated(0, -shift), first, align, canvas.palette.text)
     canvas.set_font()
     canvas.text(area.translated(0, shift), second, align)
@@ -169,10 +177,10 @@ class GridView(QTableView):
         if not grid.header:
             return
         numbers = [
-            max(advance(head) + 4, advance("100.0 % 100.0–100.0") * self._model.has_shares(at))
-            + 2 * _PAD
+            max(advance(head), *(advance(_widest(row[at])) for row in grid.rows), 0) + 2 * _PAD + 4
             for at, head in enumerate(grid.header)
-        ][grid.text_columns :]
+            if at >= grid.text_columns
+        ]
         words = max((self.viewport().width() - sum(numbers)) // grid.text_columns, 90)
         for at, width in enumerate([words] * grid.text_columns + numbers):
             self.setColumnWidth(at, width)

@@ -37,7 +37,7 @@ class MistakesTab(QWidget):
         parts = (self.table, 2), self.gallery_title, (self.gallery, 3), self.suspects
         card = Card(self.tip, *parts, title="The commonest mistakes")
         card.body.setSpacing(4)
-        card.setMinimumWidth(400)
+        card.setMinimumWidth(440)
         self.setLayout(row((self.confusion, 3), (card, 2)))
 
     def show_evidence(self, evidence: Evidence, summary: Summary) -> None:

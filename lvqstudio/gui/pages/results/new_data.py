@@ -50,7 +50,7 @@ class NewDataTab(QWidget):
         if model.recipe.photos:
             text, needs = "Test on other photos…", "a folder of labelled photos"
         else:
-            text, needs = "Test on another table…", "a table with the same columns and a class"
+            text, needs = "Test on another table…", "a table of labelled rows"
         self.separate_button.setText(text)
         self.separate_tip.setText(
             f"Choose {needs} that the model has not seen. The test does not change the model."
