@@ -14,7 +14,7 @@ from lvqstudio.lessons.playground import Playground
 from lvqstudio.lessons.scenes import Histograms, Leaves, Lesson, Plane
 
 _PHOTO_SIZE = 160
-_STEPS_TAKEN = 14
+_STEPS_TAKEN = 27
 
 Picture = Board | Histograms | list[Pixels]
 

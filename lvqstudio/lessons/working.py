@@ -89,11 +89,17 @@ def _lvq1(board: Board, point: int) -> list[Line]:
     ]
 
 
+def _squares(gap: Floats, total: str) -> str:
+    """Write a sum of squares, with ≈ where its rounded terms would give another last digit."""
+    sign = "=" if number(np.square(gap.round(2)).sum()) == total else r"\approx"
+    return f"{number(gap[0])}^2 + {number(gap[1])}^2 {sign} {total}"
+
+
 def _relative(board: Board, point: int) -> list[Line]:
     winners = list(board.winners(point))
     own, other = map(number, board.d[point, winners] ** 2)
     gaps = np.abs((board.points[point] - board.prototypes[winners]) @ board.metric.T)
-    near, far = (f"{number(x)}^2 + {number(y)}^2" for x, y in gaps)
+    near, far = map(_squares, gaps, (own, other))
     through = ", through P" if board.scene.method == "gmlvq" else ""
     verdict = "Not below 0: wrong" if board.wrong[point] else "Below 0: right"
     mu = (
@@ -101,8 +107,8 @@ def _relative(board: Board, point: int) -> list[Line]:
         rf"\frac{{{own} - {other}}}{{{own} + {other}}} \quad = {{{number(board.mu[point])}}}"
     )
     return [
-        Line(f"To its own class{through}", rf"D^+ \quad = {near} = {own}", "pull"),
-        Line(f"To another class{through}", rf"D^- \quad = {far} = {other}", "push"),
+        Line(f"To its own class{through}", f"D^+ = {near}", "pull"),
+        Line(f"To another class{through}", f"D^- = {far}", "push"),
         Line(verdict, mu),
     ]
 

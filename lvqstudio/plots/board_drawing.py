@@ -18,6 +18,8 @@ _MARGIN_GRID = (72, 52)
 _MOST_SHADED = 100
 """With more prototypes the cells are too small for shading to show anything."""
 _ARROW_PIXELS = 62
+_ARROW_STUB = 26
+"""The length of the shortest arrow, which must clear its prototype's marker."""
 INTRUDER_OPACITY = 0.3
 
 
@@ -117,13 +119,18 @@ class BoardDrawing:
             self._painter.drawLine(*self._places(np.array([place, board.prototypes[winner]])))
 
     def forces(self, point: int) -> None:
-        """Draw a point's pull and push, in proportion to each other."""
+        """Draw a point's pull and push; the stronger has the longer arrow."""
         found = arrows(self._board, point)
         longest = max((float(np.hypot(*arrow.move)) for arrow in found), default=0)
-        for arrow in found:
-            move = complex(arrow.move[0], -arrow.move[1]) / (longest or 1)
-            if abs(move) > 0.01:
-                start = complex(*self._axes.pixels(*self._board.prototypes[arrow.prototype])[0])
+        target = complex(*self._axes.pixels(*self._board.points[point])[0])
+        starts = [
+            complex(*self._axes.pixels(*self._board.prototypes[a.prototype])[0]) for a in found
+        ]
+        # Arrows shorten near the point, so that a pull does not shoot far past it.
+        gap = min((abs(target - start) for start in starts), default=0) / self._canvas.unit
+        scale = np.clip(gap - 2 * _ARROW_STUB, 30, _ARROW_PIXELS) / (longest or 1)
+        for arrow, start in zip(found, starts, strict=True):
+            if move := complex(arrow.move[0], -arrow.move[1]) * scale:
                 self._arrow(start, move, arrow.force)
 
     def ring(self, place: Floats) -> None:
@@ -135,7 +142,7 @@ class BoardDrawing:
     def _arrow(self, start: complex, move: complex, force: str) -> None:
         canvas, colour = self._canvas, force_colour(force, self._palette)
         along = move / abs(move) * canvas.unit
-        tip = start + along * (20 + _ARROW_PIXELS * abs(move))
+        tip = start + along * (_ARROW_STUB + abs(move))
         canvas.outline(colour, 3.2 * canvas.unit)
         self._painter.drawLine(_point(start), _point(tip - 9 * along))
         self._painter.setPen(Qt.PenStyle.NoPen)

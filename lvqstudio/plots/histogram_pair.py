@@ -51,6 +51,8 @@ class HistogramPair(Figure):
         axes = draw_axes(canvas, area, (0.5, bins + 0.5), (0, 1.08), lambda _: marks)
         if not canvas.exporting:
             self._axes = axes
+        room = axes.area.width() / bins * _WIDTH
+        canvas.set_font(min(11, 11 * (room - 2) / canvas.width_of("0.00")))
         for (side, at), height in np.ndenumerate(self.heights):
             left = at + 1 + (side - 1) * _WIDTH
             corners = axes.pixels([left, left + _WIDTH], [height, 0])

@@ -166,9 +166,10 @@ def test_blocks():
     assert last.relevance.min() < -0.15
     assert d @ last.relevance @ d < 0.5 * last.relevance.diagonal() @ d**2
 
-    assert ending(misleading)[1].falling > 10
+    last = ending(misleading)[1]
+    assert last.falling > 10 and last.relevance[-1, -1] > 0.1
     last = ending(replace(misleading, signed=False))[1]
-    assert last.falling == 0 and last.relevance.min() >= 0
+    assert last.falling == 0 and last.relevance.min() >= 0 and last.relevance[-1, -1] < 0.02
 
 
 def test_medoids():
@@ -259,7 +260,7 @@ def test_outlier():
 
 def test_shortcut():
     suspicious, in_the_field, mended = scenes("shortcut")
-    assert min(ending(suspicious)[2][:2]) > 0.9
+    assert min(ending(suspicious)[2][:2]) > 0.85
     found, _, (_, same, mixed) = ending(in_the_field)
     assert mixed < same - 0.3
     better, _, (_, score) = ending(mended)

@@ -6,6 +6,7 @@ import pytest
 
 from lvqstudio.cli import main
 from lvqstudio.common.errors import InputError
+from lvqstudio.common.files import shipped
 from lvqstudio.lessons.files import read_lesson, shipped_lessons, write_lesson
 from lvqstudio.lessons.scenes import Lesson, Plane, Points, Step
 
@@ -49,7 +50,7 @@ FAULTS = {
 def test_a_malformed_file_gets_one_line_that_names_the_cause(cause, tmp_path, capsys):
     path, content = tmp_path / "mine.lvqlesson", FAULTS[cause]
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    with pytest.raises(InputError, match="mine.lvqlesson"):
+    with pytest.raises(InputError, match=path.name):
         read_lesson(path)
     assert main(["lesson", str(path)]) == 2
     (line,) = capsys.readouterr().err.splitlines()
@@ -89,3 +90,12 @@ def test_a_name_opens_the_window_and_an_unknown_one_does_not(monkeypatch, capsys
     assert [main(["lesson", *name]) for name in (["Metric"], [], ["metrics"])] == [0, 0, 2]
     assert opened == [shipped_lessons()["metric"], ""]
     assert "no lesson or file metrics" in capsys.readouterr().err
+
+
+def test_the_example_in_the_manual_opens(tmp_path):
+    manual = shipped("docs", "teaching.md").read_text(encoding="utf-8")
+    path = tmp_path / "week-3.lvqlesson"
+    path.write_text(manual.split("```json")[1].split("```")[0], encoding="utf-8")
+    first, second = read_lesson(path).steps
+    assert second.plane.points == first.plane.points
+    assert all(f"`{name}`" in manual for name in shipped_lessons())

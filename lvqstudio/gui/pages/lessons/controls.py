@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QFont, QHideEvent
 from PySide6.QtWidgets import QComboBox, QPushButton, QSlider, QWidget
 
 from lvqstudio.gui import style
@@ -23,6 +23,13 @@ def icon_button(
     widget.setToolTip(f"{name} ({keys})" if keys else name)
     widget.setAccessibleName(name)
     return widget
+
+
+def set_type(widget: QWidget, pixels: float, *, bold: bool = False) -> None:
+    font = widget.font()
+    font.setPixelSize(round(pixels))
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    widget.setFont(font)
 
 
 def choice(name: str) -> QComboBox:

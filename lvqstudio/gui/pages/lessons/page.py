@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from lvqstudio.common.progress import Progress
@@ -52,6 +53,11 @@ class LessonsPage(Page):
             return read_lesson(path), path
 
         self._opening.start(read, lambda found: self._show_lesson(*found))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        # No lesson concerns the selected samples, and a stage needs the inspector's room.
+        self.session.select(())
 
     def _show_lesson(self, lesson: Lesson, path: Path) -> None:
         self.player.open(lesson, path)

@@ -43,7 +43,7 @@ class PlaneStage(Stage):
         self._solving, self._reading = self.new_task("solving"), self.new_task("table")
         self.tools = PlaneTools()
         self.planes = [PlaneFigure() for _ in range(3)]
-        self.curves = Curves("Learning")
+        self.curves = Curves("Learning", "Lower is better.")
         self.hint = label(role="hint", wrap=True)
         self._side = QWidget()
         numbers = Card(self.hint, (self.formulas, 1), title="The numbers")

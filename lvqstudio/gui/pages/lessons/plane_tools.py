@@ -49,6 +49,7 @@ class PlaneTools(QWidget):
             group.addButton(each)
         self.brush = choice("Class to paint")
         self.brush.setFixedWidth(84)
+        self.brush.view().setMinimumWidth(220)
         self.brush.activated.connect(self.tools["paint"].click)
         self._classes: tuple[str, ...] = ()
 

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFont, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QPlainTextEdit, QScrollArea, QWidget
 
+from lvqstudio.gui.pages.lessons.controls import set_type
 from lvqstudio.gui.pages.lessons.formulas import Formulas
 from lvqstudio.gui.widgets.basics import column, label
 from lvqstudio.lessons.scenes import Lesson, Step
@@ -63,13 +64,6 @@ class Script(QScrollArea):
             self._body.invalidate()
             if self._body.totalHeightForWidth(self.width()) <= self.height():
                 return
-
-
-def set_type(widget: QWidget, pixels: float, *, bold: bool = False) -> None:
-    font = widget.font()
-    font.setPixelSize(round(pixels))
-    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    widget.setFont(font)
 
 
 def _box(heading: QLabel, words: QLabel, level: str) -> QFrame:

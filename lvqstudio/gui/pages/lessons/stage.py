@@ -4,14 +4,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QFont, QImage
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QLabel, QWidget
 
+from lvqstudio.gui.pages.lessons.controls import set_type
 from lvqstudio.gui.pages.lessons.formulas import Formulas
 from lvqstudio.gui.tasks import Task
+from lvqstudio.gui.widgets.gallery import Gallery
 from lvqstudio.gui.widgets.messages import Messages
 from lvqstudio.lessons.scenes import Scene
 from lvqstudio.plots.figure import Figure
+
+_LARGEST_LABEL = 15
 
 Film = tuple[int, Iterator[QImage]]
 """The number of frames, and the frames, each drawn when it is asked for."""
@@ -43,10 +47,10 @@ class Stage(QWidget):
         raise NotImplementedError
 
     def set_type_size(self, pixels: int) -> None:
-        font = QFont(self.font())
-        font.setPixelSize(pixels)
-        for figure in self.findChildren(Figure):
-            figure.setFont(font)
+        for kind in (Figure, Gallery, QLabel):
+            for widget in self.findChildren(kind):
+                size = min(pixels, _LARGEST_LABEL) if kind is QLabel else pixels
+                set_type(widget, size, bold=widget.property("role") == "heading")
         self.formulas.set_type_size(pixels + 2)
 
     def new_task(self, name: str) -> Task:
