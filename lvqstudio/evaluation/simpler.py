@@ -63,7 +63,7 @@ class Search:
         """Score one point's recipe on the held-back samples, and fit it as any other run."""
         recipe, held_back = self.recipe_of(point), self.held_back
         run = build(self.samples, recipe, self.plan, findings, progress, held_back=held_back)
-        return replace(run, name=self.name_of(point), origin=self.recipe)
+        return replace(run, name=f"Simpler: {self.name_of(point)}", origin=self.recipe)
 
 
 def find_simpler(

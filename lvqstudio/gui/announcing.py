@@ -10,8 +10,11 @@ def announce_run(messages: Messages, session: Session, action: Action | None = N
     assert run is not None
     score = run.validation.scores.balanced_accuracy
     text = (
-        f"The current model is now “{run.name}”. Balanced accuracy: {score.value:.1%} "
+        f"New model “{run.name}”: balanced accuracy {score.value:.1%} "
         f"({score.low:.1%} to {score.high:.1%}), from {run.validation.description}."
     )
+    doubts = [each.message for each in run.cautions if not each.code.endswith("-shortcut")]
+    if len(doubts) < len(run.cautions):
+        doubts.append("It may use a shortcut, such as the camera or the background.")
     say = messages.warning if run.cautions else messages.info
-    say("score", " ".join([text, *(caution.message for caution in run.cautions)]), action)
+    say("score", " ".join([text, *doubts]), action)

@@ -37,7 +37,7 @@ def project(network: Network, blocks: Blocks, previous: Projection | None = None
     some = slice(None, None, -(-len(blocks[0]) // _MOST_FITTED))
     Z, V = _coordinates(network, blocks, some)
     centres = np.array(
-        [V[network.labels == label].mean(axis=0) for label in range(network.class_count)]
+        [V[network.labels == label].mean(axis=0) for label in np.unique(network.labels)]
     )
     spread = np.concatenate([_balanced(centres), _SAMPLE_SHARE**0.5 * _balanced(Z[some])])
     if previous is None:

@@ -8,11 +8,12 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from lvqstudio.common.arrays import Floats
-from lvqstudio.plots.axes import Range, Ticks
+from lvqstudio.plots.axes import Range, Ticks, span
 from lvqstudio.plots.canvas import Canvas
 from lvqstudio.plots.curves import Curves, Reference, Series
 from lvqstudio.plots.figure import Table
 
+_LEAST_SPAN = 0.1
 _STEPS = {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}
 
 
@@ -39,24 +40,28 @@ class SizeCurve(Curves):
         self.point_clicked.connect(lambda series, at: self._pick(self._members[series][at]))
 
     def set_models(
-        self, models: Sequence[SizedModel], front: Sequence[int], reference: Reference | None
+        self, models: Sequence[SizedModel], front: Sequence[int], reference: Reference
     ) -> None:
-        """Show models, with a line through those that no smaller one beats."""
+        """Show models, with a line through the `front`, or through all if none is given."""
         self.models, self.current, self._front = models, None, front
         kinds = sorted({model.kind for model in models}, reverse=True)
         self._members = [
-            list(front),
+            list(front or range(len(models))),
             *([at for at, model in enumerate(models) if model.kind == kind] for kind in kinds),
         ]
         x = np.log2([model.size for model in models])
         y = np.array([model.accuracy for model in models])
         best, *rest = self._members
-        series = [Series("Best for its size (Pareto front)", x[best], y[best], colour="muted")]
+        name = "Best for its size (Pareto front)" if front else ""
+        series = [Series(name, x[best], y[best], colour="muted")]
         series += [
             Series(kind, x[own], y[own], colour=colour, line=False)
             for kind, own, colour in zip(kinds, rest, ("accent", "negative"), strict=False)
         ]
-        self.set_data(series, references=[reference] if reference else [], y_percent=True)
+        # A closer view would make cliffs of differences that are only chance.
+        low, high = span(y, [reference.y or 0])
+        y_range = min(low, high - _LEAST_SPAN), high
+        self.set_data(series, references=[reference], y_range=y_range, y_percent=True)
 
     def set_current(self, model: int | None) -> None:
         self.current = model
@@ -66,8 +71,9 @@ class SizeCurve(Curves):
         return self.position_of(*self._place(model))
 
     def table(self) -> Table:
+        header = ["model", self.x_label, self.y_label, "on the Pareto front"]
         rows = [[m.name, m.size, m.accuracy, at in self._front] for at, m in enumerate(self.models)]
-        return ["model", self.x_label, self.y_label, "on the Pareto front"], rows
+        return (header, rows) if self._front else (header[:-1], [row[:-1] for row in rows])
 
     def _place(self, model: int) -> tuple[int, int]:
         series = next(at for at, own in enumerate(self._members) if model in own)

@@ -54,7 +54,7 @@ class Balls:
         self.automatic = resolve(bare, yardstick.distances, samples.labels)
         """What each length is while the user leaves it unset."""
         ends = [np.quantile(x[np.isfinite(x)], 0.98) for x in (own, other) if np.isfinite(x).any()]
-        self.reach = float(max([*ends, 1.5 * (self.automatic.epsilon or 1)]))
+        self.reach = float(np.max([*ends, 1.5 * (self.automatic.epsilon or 1)]))
         """The largest ε that is worth a slider's room."""
         self.epsilons = np.linspace(0, self.reach, 200)
         self.curves = coverage_curve(d, samples.labels, self.labels, self.epsilons)

@@ -76,7 +76,7 @@ def run_of_picks(
     model = chooser.training.selected_model(chooser.network, rows)
     recipe = _repeating(yardstick, picks)
     run = _build(ruler, recipe, model, progress)
-    return replace(run, name=f"{len(rows)} real samples", origin=origin)
+    return replace(run, name=f"Selection of {len(rows)} samples", origin=origin)
 
 
 def run_from_picks(

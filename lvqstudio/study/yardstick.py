@@ -97,6 +97,12 @@ class Ruler:
         )
         return cls(prepared, plan, model if fits else replace(study.recipe, selection=None))
 
+    @property
+    def method(self) -> tuple[object, ...]:
+        """What is equal for two rulers whose distances are learned in the same way."""
+        recipe = self.source.recipe if isinstance(self.source, Model) else self.source
+        return self.prepared, self.plan, recipe and replace(recipe, selection=None)
+
     def yardstick(self, progress: Progress = no_progress) -> Yardstick:
         """Return the yardstick, making it on first use."""
         if self._made is None:

@@ -35,7 +35,8 @@ class CurvePanel(QWidget):
         kinds = ["Real samples" if p.candidate.selection else "Learned" for p in curve.points]
         accuracies = [point.accuracy for point in curve.points]
         models = list(map(SizedModel, names, kinds, sizes, accuracies))
-        self.plot.set_models(models, curve.front(), Reference(whole, y=curve.whole))
+        front = curve.front() if len(set(kinds)) > 1 else []
+        self.plot.set_models(models, front, Reference(whole, y=curve.whole))
 
     def reset(self, reason: str = "") -> None:
         """Stop, and drop the curve."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from lvqstudio.common.errors import InputError
@@ -42,9 +43,9 @@ class PrototypesPage(Page):
         self.controls, self.cards = Controls(self.select), Cards(session)
         self.ball_view, self.suggest = BallsView(session), Suggest(self._suggest)
         tip = "In no ball of their class, the farthest first. These are the unusual ones."
-        self.uncovered = Misfits(session, "Not covered", tip, "None at this radius.")
+        self.uncovered = Misfits(session, "Not covered", tip, "None. Try a smaller ε.")
         tip = "Inside a ball of another class, the deepest first. Check their labels."
-        self.intruders = Misfits(session, "Intruders", tip, "None at this radius.")
+        self.intruders = Misfits(session, "Intruders", tip, "None. Try a larger ε.")
         self.tabs = QTabWidget()
         for view in (self.ball_view, self.uncovered, self.intruders, self.suggest):
             self.tabs.addTab(view, "Balls" if view is self.ball_view else "Suggest")
@@ -97,6 +98,8 @@ class PrototypesPage(Page):
         if model and (self._model is None or model.network is not self._model.network):
             self._shows_picks &= model.selected_rows is not None
         self._model = model
+        if session.run is None or session.why_stale(session.run):
+            self.messages.clear("score")
         self.cards.show_tabs(self._shows_picks)
         for part in (self.controls, self.tabs, self.train_button, self.use_button):
             part.setVisible(study is not None)
@@ -129,6 +132,10 @@ class PrototypesPage(Page):
                 self._edit(replace(now, chosen=found[0], solved=found[1]), "Select real samples")
 
         self.solving.start(partial(selecting.solve, ruler, picks), done, keep_after_cancel=True)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow_selection()
 
     def _lack(self) -> tuple[str, str, str] | None:
         return None if self.session.model and not self.session.study else super()._lack()
@@ -257,6 +264,8 @@ class PrototypesPage(Page):
                 view.show_rows(balls, rows)
 
     def _follow_selection(self) -> None:
+        if not self.isVisible():
+            return
         for view in (self.cards, self.ball_view, self.uncovered, self.intruders):
             view.follow_selection()
 
@@ -268,7 +277,7 @@ class PrototypesPage(Page):
         select.setText("Fill in the rest" if by_hand else "Select real samples")
         select.setEnabled(not self.solving.running)
         whole = self.cards.shows_picks and balls is not None and not balls.lacking
-        busy = self.solving.running or self.session.building.running
+        busy = any(task.running for task in (self.viewing, self.solving, self.session.building))
         for each in (self.train_button, self.use_button):
             each.setEnabled(whole and not busy)
 

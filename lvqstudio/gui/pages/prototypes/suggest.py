@@ -25,7 +25,7 @@ class Suggest(CurvePanel):
         )
         super().__init__(plot, "Suggest", on_click)
         self.curve: Curve | None = None
-        self._basis: tuple[Ruler, str] | None = None
+        self._basis: tuple[object, str] | None = None
         plot.picked.connect(self._take)
 
     def start(self, ruler: Ruler, picks: Picks) -> None:
@@ -36,12 +36,12 @@ class Suggest(CurvePanel):
             return curve, bool(yardstick.recipe.training.epochs)
 
         self.forget()
-        self._basis = ruler, picks.settings.loss
+        self._basis = ruler.method, picks.settings.loss
         self.task.start(work, lambda found: self._show(*found))
 
     def follow(self, ruler: Ruler, loss: str) -> None:
         """Drop a curve that was made for something else."""
-        if self._basis and self._basis != (ruler, loss):
+        if self._basis and self._basis != (ruler.method, loss):
             self.forget("The data, the distance or the method has changed.")
 
     def forget(self, reason: str = "") -> None:

@@ -16,7 +16,7 @@ from lvqstudio.study.balls import Balls
 
 _MOST_BALLS = 3
 _MOST_LISTED = 300
-_BALL_TIP = "Each sample lies at its true distance, so the circle is exact."
+_BALL_TIP = "True distances: the circle is exact."
 
 
 class BallsView(QWidget):
@@ -33,8 +33,8 @@ class BallsView(QWidget):
             plot.sample_clicked.connect(lambda sample: self._select([sample]))
             plot.samples_selected.connect(self._select)
             plot.prototype_clicked.connect(partial(self._select_prototype, at))
-        tip = "A good ε covers many and lets few intrude."
-        self.curve = Curves("Coverage by all balls", tip, "Radius ε", "Share of the samples")
+        tip = "A good ε covers many and lets few intrude. This is fit, not a held-out score."
+        self.curve = Curves("Coverage by all balls", tip, "Radius ε", "Samples")
 
     def clear(self, message: str) -> None:
         self._balls, self._cards = None, [0]
@@ -65,7 +65,9 @@ class BallsView(QWidget):
         some = f" {len(drawn):,} random samples are drawn." if len(drawn) < len(samples) else ""
         for plot, card in zip(self.plots, self._cards, strict=False):
             own = balls.classes[card]
-            plot.set_title(f"Ball of card {card + 1}: {own}")
+            photo = session.photo(balls.names[card])
+            name = photo.name if photo else f"row {balls.names[card]}"
+            plot.set_title(f"Ball of {own}, {'near' if self._learned else 'at'} {name}")
             plot.set_tip(_BALL_TIP + some)
             plot.set_data(
                 balls.d[drawn, card],
