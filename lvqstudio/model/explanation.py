@@ -27,23 +27,22 @@ class Explanation:
     """The sample's values in each block, shape (1, width)."""
     d: Floats
     """Shape (K, 1, p)."""
-    winner: int
-    runner_up: int
-    """The nearest prototype of any other class."""
+    pair: list[int]
+    """The winner, and the runner-up: the nearest prototype of any other class."""
 
     @classmethod
     def of(cls, diagnosis: Diagnosis, row: int) -> "Explanation":
         """Explain one of the readable samples."""
         model, sample = diagnosis.model, diagnosis.samples.take(np.array([row]))
         d = model.network.block_distances(model.scale(sample))
-        return cls(model, model.split(sample), d, *diagnosis.answers.winners[:, row].tolist())
+        return cls(model, model.split(sample), d, diagnosis.answers.winners[:, row].tolist())
 
     def block_parts(self) -> Floats:
         """Split the margin by each block's d·(Λd) at the runner-up, less that at the winner."""
         network = self.model.network
-        far, near = (
+        near, far = (
             self.d[:, 0, at] * (network.relevance[network.omega_owners[at]] @ self.d[:, 0, at])
-            for at in (self.runner_up, self.winner)
+            for at in self.pair
         )
         return (far - near) / self._total
 
@@ -51,12 +50,12 @@ class Explanation:
         """Return the margin that is lost when one column lies midway between the prototypes."""
         network = self.model.network
         own = network.dissimilarities[block].constrain(self._scaled(block, self.raw[block]))
-        midway = network.prototypes[block][[self.winner, self.runner_up]].mean(axis=0)
+        midway = network.prototypes[block][self.pair].mean(axis=0)
         return -self._gains(block, own[0], midway) / self._total
 
     def profiles(self, block: int) -> tuple[Floats, Floats, str]:
         """Return a block of the sample and of its two prototypes, to draw, and their unit."""
-        model, pair = self.model, [self.winner, self.runner_up]
+        model, pair = self.model, self.pair
         raw, own = self.raw[block], model.recipe.blocks[block]
         if own.dissimilarity.non_negative:
             raw = shares(np.nan_to_num(raw))
@@ -89,19 +88,18 @@ class Explanation:
         soft = cv2.GaussianBlur(sway, (0, 0), _BLUR * max(sway.shape))
         soft = np.clip(soft / (np.quantile(np.abs(soft), _FULL_COLOUR) or 1), -1, 1)
         # Squared, the faint ripples of plain leaf and soil leave the photo clear.
-        return soft * np.abs(soft)
+        return np.asarray(soft * np.abs(soft), float)
 
     @property
     def _total(self) -> float:
-        D = self.model.network.combine(self.d)[0]
-        return float(D[self.winner] + D[self.runner_up]) or 1
+        return float(self.model.network.combine(self.d)[0, self.pair].sum()) or 1
 
     def _scaled(self, block: int, raw: Floats) -> Floats:
         return self.model.scalers[block].apply(raw)
 
     def _lead(self, d: Floats) -> Floats:
-        D = self.model.network.combine(d)
-        return D[:, self.runner_up] - D[:, self.winner]
+        near, far = self.model.network.combine(d)[:, self.pair].T
+        return far - near
 
     def _gains(self, block: int, before: Floats, after: Floats) -> Floats:
         """Return the change in the lead as each scaled column alone takes its new value."""

@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import Path
 
 from lvqstudio.data.writing import write_sheet, write_workbook
-from lvqstudio.model.diagnosis import Diagnosis, refuse_inputs
+from lvqstudio.model.diagnosis import Diagnosis, Status, refuse_inputs
 from lvqstudio.study.browsing import in_natural_order
 from lvqstudio.study.reviewing import Batch, Key
 
-DOUBTS = ("unsure", "unfamiliar", "unreadable")
+DOUBTS: tuple[Status, ...] = ("unsure", "unfamiliar", "unreadable")
 _MOST_GROUP_VALUES = 1000
 
 
@@ -59,6 +59,12 @@ class Outcome:
         if not self.reviews:
             return [""] * len(self.batch.dataset)
         return [self.reviews.get(key, "") for key in self.batch.keys]
+
+    @property
+    def own_reviews(self) -> dict[Key, str]:
+        """The reviews of this batch alone."""
+        pairs = zip(self.batch.keys, self.reviewed, strict=True)
+        return {key: review for key, review in pairs if review}
 
     @cached_property
     def groups(self) -> list[str]:

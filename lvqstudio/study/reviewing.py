@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import UNLABELLED, Dataset, PhotoSet
 from lvqstudio.data.source import Source
@@ -14,18 +15,22 @@ from lvqstudio.study.edits import class_named
 from lvqstudio.study.extending import add_photos
 from lvqstudio.study.study import Study
 
-Key = Path | tuple[Source, str]
-"""A photo, or a table and one of its rows."""
+Key = Path | tuple[Source, str, int]
+"""A photo, or a table, one of its rows and `Batch.version`."""
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
     dataset: Dataset
     source: Source
+    version: int = 0
+    """When the file was last changed: in an edited table, a number may mean another row."""
 
     @classmethod
     def read(cls, paths: Sequence[Path], recipe: Recipe, progress: Progress) -> "Batch":
-        return cls(read_files(paths, recipe, progress), Source(tuple(paths), need_labels=False))
+        dataset = read_files(paths, recipe, progress)
+        version = 0 if isinstance(dataset, PhotoSet) else paths[0].stat().st_mtime_ns
+        return cls(dataset, Source(tuple(paths)), version)
 
     @classmethod
     def unlabelled(cls, study: Study) -> "Batch":
@@ -33,12 +38,15 @@ class Batch:
         data, excluded = study.dataset, study.edits.excluded
         pairs = enumerate(zip(data.names, data.labels, strict=True))
         rows = [row for row, (name, label) in pairs if label == UNLABELLED and name not in excluded]
+        if not rows:
+            raise InputError("All the samples without a class are excluded. Include them first.")
         return cls(replace(data.take(rows), skipped=(), findings=()), study.source)
 
     @cached_property
     def keys(self) -> Sequence[Key]:
-        data = self.dataset
-        return data.paths if isinstance(data, PhotoSet) else [(self.source, n) for n in data.names]
+        if isinstance(self.dataset, PhotoSet):
+            return self.dataset.paths
+        return [(self.source, name, self.version) for name in self.dataset.names]
 
 
 class Reviews:

@@ -1,5 +1,7 @@
 """One photo, large, with what the computer sees in it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
@@ -45,14 +47,19 @@ class PhotoView(QWidget):
         self.keypoints = None if keypoints is None else np.asarray(keypoints, float).reshape(-1, 3)
         self.update()
 
-    def set_heat(self, heat: ArrayLike | None) -> None:
-        """Lay a signed grid over the photo: orange where positive, blue where negative."""
+    def set_heat(self, heat: ArrayLike | None, classes: Sequence[int] = ()) -> None:
+        """Lay a signed grid over the photo, in orange and blue or in two classes' colours."""
         self._overlays["heat"] = None
         if heat is not None:
             values = np.nan_to_num(np.asarray(heat, float))
             values = values / (np.abs(values).max() or 1)
             opacity = (200 * np.abs(values)).astype(np.uint8)
             colours = theme.diverging(np.sign(values), theme.LIGHT)
+            if classes:
+                plus, minus = (theme.class_colour(at, theme.LIGHT).getRgb()[:3] for at in classes)  # type: ignore[index]
+                # Among many classes, two can share a colour.
+                colours[:] = (255, 255, 255) if minus == plus else minus
+                colours[values > 0] = plus
             self._overlays["heat"] = as_image(np.dstack([colours, opacity]))
         self.update()
 

@@ -29,10 +29,11 @@ class CountsView(QWidget):
         self.group.setMaximumWidth(200)
         self.grid = CellGrid("Counts")
         self.grid.setSelectionMode(CellGrid.SelectionMode.SingleSelection)
+        self.grid.horizontalHeader().setResizeContentsPrecision(20)
         self.by_group = QWidget()
         hint = ElidedLabel("Click a line to see its samples.", "hint")
         self.by_group.setLayout(column(row(label("For each"), self.group, (hint, 1)), self.grid))
-        self.setLayout(column((self.bars, 1), (self.by_group, 1)))
+        self.setLayout(column((self.bars, 100), (self.by_group, 100), None))
         self.group.activated.connect(self._count)
         self.grid.selection_changed.connect(self._pick)
 
@@ -70,6 +71,7 @@ class CountsView(QWidget):
         self.bars.set_tip(f"Not counted until reviewed: {left_out}." if left_out else "All count.")
         colours = [self._session.class_index(name) for name in names]
         self.bars.set_data(names, [totals[at] for at in commonest], classes=colours)
+        self.bars.setMaximumHeight(100 + 34 * len(names))
 
         def cell(line: int, place: int) -> Cell:
             if not place:
@@ -78,6 +80,8 @@ class CountsView(QWidget):
             return Cell(f"{count:,}", "text" if count else "faint")
 
         self.grid.set_cells(counts.header, len(counts.values), cell)
+        if len(classes) <= _MOST_BARS:
+            self.grid.resizeColumnsToContents()
 
     def _pick(self, lines: list[int]) -> None:
         if self._counts and lines:

@@ -67,9 +67,9 @@ class DiagnosePage(Page):
         self.tabs.addTab(self.counts, "Counts")
         self.tabs.addTab(self.threshold, "When to say “unsure”")
         sources = (self.choose_folder, self.choose_files, self.unlabelled)
-        tools = row(*sources, None, self.save, self.retrain)
+        tools = row(*sources, (TaskBar(self.diagnosing), 100), None, self.save, self.retrain)
         views = row((self._left, 1), (self.tabs, 1), spacing=12)
-        self.content.setLayout(column(tools, (views, 1), TaskBar(self.diagnosing)))
+        self.content.setLayout(column(tools, (views, 1)))
 
         self.results.focused.connect(self._explain)
         self.results.reviewed.connect(self._show_reviews)
@@ -159,7 +159,6 @@ class DiagnosePage(Page):
             else:
                 batch = read(model, progress)
                 diagnosis = diagnose(model, batch.dataset, progress)
-            assert len(diagnosis.verdicts) == len(batch.keys)  # Both are made here, once.
             return Outcome(batch, diagnosis, {}), _notes(diagnosis)
 
         self.diagnosing.start(work, lambda found: self._diagnosed(*found))
@@ -170,7 +169,6 @@ class DiagnosePage(Page):
 
     def _diagnosed(self, outcome: Outcome, notes: list[str]) -> None:
         self._latest = outcome
-        # While the page was hidden, the model may have changed; `refresh` then starts again.
         self._show(outcome)
         if notes:
             self.messages.info("batch", " ".join(notes))
@@ -196,7 +194,7 @@ class DiagnosePage(Page):
         self._show_reviews()
 
     def _explain(self) -> None:
-        self.why.show_sample(self.outcome and self.outcome.diagnosis, self.results.current)
+        self.why.show_sample(self.outcome.diagnosis if self.outcome else None, self.results.current)
 
     def _reviewed_outcome(self) -> Outcome | None:
         shown = self.outcome
@@ -237,10 +235,12 @@ class DiagnosePage(Page):
             return
         name = f"{outcome.batch.dataset.title} results.csv"
         if path := dialogs.choose_save(self, "Save results", name, SHEET_FILTER):
-            reviews = outcome.reviews
-            written = {key: reviews[key] for key in outcome.batch.keys if key in reviews}
-            kept = partial(self.reviews.mark_kept, written, added=False)
-            write_file(self.session, path, lambda _: outcome.write(path), kept)
+            write_file(
+                self.session,
+                path,
+                lambda _: outcome.write(path),
+                lambda: self.reviews.mark_kept(outcome.own_reviews, added=False),
+            )
 
 
 def _notes(diagnosis: Diagnosis) -> list[str]:

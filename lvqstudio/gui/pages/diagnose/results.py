@@ -68,15 +68,16 @@ class ResultsView(QWidget):
             view.installEventFilter(self)
             view.selection_changed.connect(self._selection_changed)
         self.accept = button("Accept", partial(self._review, None), icon="check")
-        self.correct = button("Correct to  ")
+        self.correct = button("Correct to")
         self.classes = QMenu(self.correct)
         self.classes.aboutToShow.connect(self._fill_classes)
         self.correct.setMenu(self.classes)
         self.take_back = button("Take back", partial(self._review, ""), role="flat")
-        self.keys = ElidedLabel("Enter accepts · 1–9 correct · Backspace takes back", "hint")
+        self.take_back.setToolTip("Remove the review (Backspace)")
+        self.keys = ElidedLabel(role="hint")
         top = row((self.summary, 1), self.only, self.order)
-        foot = row(self.accept, self.correct, self.take_back, (self.keys, 1))
-        self.setLayout(column(top, (self._views, 1), foot))
+        foot = row(self.accept, self.correct, self.take_back, None)
+        self.setLayout(column(top, (self._views, 1), foot, self.keys, spacing=6))
         self.only.activated.connect(self._list)
         self.order.activated.connect(self._list)
 
@@ -102,6 +103,8 @@ class ResultsView(QWidget):
             study = self._session.study
             names = (*outcome.diagnosis.model.classes, *(study.classes if study else ()))
             self._colours = {name: self._session.class_index(name) for name in names}
+            digits = (f"{key}  {name}" for key, name in zip(_DIGITS, self._colours, strict=False))
+            self.keys.setText("  ·  ".join(["Keys:  Enter accepts", *digits]))
             title = self.only.currentText() if same else "Everything"
             self._offer(title, self._filters.get(title, Filter()))
         self._list()

@@ -26,7 +26,8 @@ class ThresholdView(QWidget):
             "Right among the answers",
             "This model was saved without validation, so it never says “unsure”.",
         )
-        self.slider = QSlider(Qt.Orientation.Horizontal, tracking=False)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setTracking(False)
         self.slider.setAccessibleName("Share answered")
         self.accuracy = QDoubleSpinBox(suffix=" %", decimals=1, singleStep=0.5, maximum=100)
         self.accuracy.setKeyboardTracking(False)
@@ -59,7 +60,7 @@ class ThresholdView(QWidget):
         self.slider.blockSignals(False)
         if not self.accuracy.hasFocus():
             self.accuracy.blockSignals(True)
-            self.accuracy.setValue(np.floor(1000 * curve.accuracy[at]) / 10)
+            self.accuracy.setValue(_percent(curve.accuracy[at]))
             self.accuracy.blockSignals(False)
         self._show_point(at)
 
@@ -75,7 +76,7 @@ class ThresholdView(QWidget):
         rule = f"A margin below {margin:.2f} is “unsure”." if at else "Nothing is “unsure”."
         self.sentence.setText(
             f"{rule} The model answered {100 * answered:.0f} % of the held-out samples, and was "
-            f"right in {100 * accuracy:.1f} % of those. Expect less from other farms or cameras."
+            f"right in {_percent(accuracy):.1f} % of those. Expect less from a new farm or camera."
         )
 
     def _choose(self, at: int) -> None:
@@ -90,3 +91,8 @@ class ThresholdView(QWidget):
         model = self._session.model
         if model and model.unsure_below != margin:
             self._session.update_model(replace(model, unsure_below=margin))
+
+
+def _percent(share: float) -> float:
+    """Round down, so that asking for this accuracy gives the same threshold."""
+    return int(1000 * share) / 10

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QStackedWidget, QWidget
 
 from lvqstudio.common.arrays import Floats
 from lvqstudio.data.dataset import PhotoSet
@@ -16,17 +16,26 @@ from lvqstudio.gui.widgets.block_view import BlockView
 from lvqstudio.gui.widgets.photo_view import PhotoView
 from lvqstudio.model.diagnosis import Diagnosis, Verdict
 from lvqstudio.model.explanation import Explanation
+from lvqstudio.plots import theme
 from lvqstudio.plots.bars import Bars
 
 _MOST_BARS = 10
 _PHOTOS = -1
 
 
-class _Picture(QWidget):
+class _Prototype(QWidget):
     def __init__(self, role: str) -> None:
         super().__init__()
-        self.photo, self.caption = PhotoView(), ElidedLabel()
-        self.setLayout(column(ElidedLabel(role, "hint"), (self.photo, 1), self.caption, spacing=3))
+        self.photo, self.marker, self.name = PhotoView(), label(), ElidedLabel()
+        self.photo.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        named = row(self.marker, (self.name, 1), spacing=4)
+        words = column(None, ElidedLabel(role, "hint"), named, None, spacing=2)
+        self.setLayout(row((self.photo, 4), (words, 5)))
+
+    def show_class(self, name: str, colour: int, picture: Path | bytes | None) -> None:
+        self.name.setText(name)
+        self.marker.setPixmap(theme.class_icon(colour).pixmap(14, 14))
+        self.photo.set_photo(picture)
 
 
 class WhyView(QStackedWidget):
@@ -36,6 +45,8 @@ class WhyView(QStackedWidget):
         self._shown: tuple[Diagnosis, int] | None = None
         self._explanation: Explanation | None = None
         self._pictures: Sequence[Path | bytes] = ()
+        self._chosen = _PHOTOS
+        self._colours: list[int] = []
         self._bar_blocks: list[int] = []
         self.regions: Floats | None = None
         self.empty = EmptyState("stethoscope", "")
@@ -44,26 +55,24 @@ class WhyView(QStackedWidget):
         self.compare = QComboBox(maxVisibleItems=20)
         self.compare.setAccessibleName("Compare by")
         self.compare.setFixedWidth(160)
-        self.sample, self.winner, self.runner_up = map(
-            _Picture, ("This photo", "Nearest prototype", "Runner-up")
-        )
-        self.overlay = QCheckBox("Show the regions", checked=True)
-        self.overlay.setToolTip("Orange regions speak for the class, blue ones for the runner-up")
-        self.sample.layout().replaceWidget(self.sample.caption, self.overlay)  # type: ignore[union-attr]
-        self.sample.caption.hide()
+        self.photo, self.overlay = PhotoView(), QCheckBox("Mark what spoke for each class")
+        self.overlay.setChecked(True)
+        self.overlay.setToolTip("A region takes the colour of the class that it speaks for")
+        self.winner, self.runner_up = _Prototype("Nearest prototype"), _Prototype("Runner-up")
+        self.sample, self.prototypes = QWidget(), QWidget()
+        self.sample.setLayout(column((self.photo, 1), row(None, self.overlay, None), spacing=4))
+        self.prototypes.setLayout(column((self.winner, 1), (self.runner_up, 1)))
         self.curves, self.bars = BlockView(), Bars(x_label="Part of the margin")
-        beside = row((self.sample, 4), (self.winner, 3), (self.runner_up, 3), (self.curves, 6))
-        top = Card(row((self.heading, 1), self.compare), self.sentence, (beside, 1))
-        top.body.setSpacing(4)
+        beside = row((self.sample, 5), (self.prototypes, 6), (self.curves, 6))
+        words = column(row((self.heading, 1), self.compare), self.sentence, spacing=0)
+        top = Card(words, (beside, 1))
         self.reasons = QWidget()
         self.reasons.setLayout(column((top, 6), (self.bars, 4)))
         self.addWidget(self.empty)
         self.addWidget(self.reasons)
-        self.compare.currentIndexChanged.connect(self._show_comparison)
+        self.compare.activated.connect(lambda: self._choose(self.compare.currentData()))
         self.overlay.toggled.connect(lambda: self._show_regions(self.regions))
-        self.bars.bar_clicked.connect(
-            lambda at: self.compare.setCurrentIndex(self.compare.findData(self._bar_blocks[at]))
-        )
+        self.bars.bar_clicked.connect(lambda at: self._choose(self._bar_blocks[at]))
 
     def show_sample(self, diagnosis: Diagnosis | None, position: int | None) -> None:
         """Explain the sample at this position in the batch."""
@@ -99,7 +108,7 @@ class WhyView(QStackedWidget):
 
     def _show(self, verdict: Verdict, photo: Path | None, why: Explanation, parts: Floats) -> None:
         self._explanation = why
-        own, other = (why.model.prototype_classes[at] for at in (why.winner, why.runner_up))
+        own, other = (why.model.prototype_classes[at] for at in why.pair)
         margin = f"{verdict.margin:.2f}"
         heading, sentence = {
             "ok": (own, f"Ahead of {other} by a margin of {margin}, where 0 is a tie."),
@@ -112,19 +121,16 @@ class WhyView(QStackedWidget):
         self.heading.setText(heading)
         self.sentence.setText(sentence)
         self.sample.setVisible(photo is not None)
-        self.sample.photo.set_photo(photo)
+        self.photo.set_photo(photo)
         self.regions = None
         if photo:
             self._mapping.start(lambda progress: why.regions(photo, progress), self._show_regions)
-        pictures = self._pictures
-        for picture, at, name in (
-            (self.winner, why.winner, own),
-            (self.runner_up, why.runner_up, other),
-        ):
-            picture.photo.set_photo(pictures[at] if pictures else None)
-            picture.caption.setText(name)
+        self._colours = [self._session.class_index(name) for name in (own, other)]
+        near, far = (self._pictures[at] if self._pictures else None for at in why.pair)
+        self.winner.show_class(own, self._colours[0], near)
+        self.runner_up.show_class(other, self._colours[1], far)
         self._show_parts(why, parts, own, other)
-        self._offer(why.model.recipe.block_titles, bool(pictures))
+        self._show_comparison()
         self.setCurrentWidget(self.reasons)
 
     def _show_parts(self, why: Explanation, parts: Floats, own: str, other: str) -> None:
@@ -136,41 +142,40 @@ class WhyView(QStackedWidget):
         some = f": the {_MOST_BARS} strongest" if len(parts) > _MOST_BARS else ""
         self.bars.set_title(f"What decided{some}")
         self.bars.set_tip(f"To the right for {own}, to the left for {other}.")
-        self.bars.set_data([names[at] for at in order], parts[order].round(3))
+        colours = [self._colours[int(parts[at] < 0)] for at in order]
+        self.bars.set_data([names[at] for at in order], parts[order].round(3), classes=colours)
 
-    def _offer(self, blocks: list[str], with_photos: bool) -> None:
-        """Keep the user's choice from sample to sample; at first, photos or the strongest block."""
-        choices = {_PHOTOS: "Nearest photos"} if with_photos else {}
-        choices |= dict(enumerate(blocks))
-        box = self.compare
-        if list(choices.values()) != [box.itemText(at) for at in range(box.count())]:
-            box.blockSignals(True)
-            box.clear()
-            for block, title in choices.items():
-                box.addItem(title, block)
-            box.setCurrentIndex(0 if with_photos else self._bar_blocks[0])
-            box.blockSignals(False)
-        box.setVisible(len(choices) > 1)
+    def _choose(self, block: int) -> None:
+        self._chosen = block
         self._show_comparison()
 
     def _show_comparison(self) -> None:
-        why, block = self._explanation, self.compare.currentData()
-        if why is None or block is None:
+        """Show what the user chose; until then, the photos or else the strongest block."""
+        if (why := self._explanation) is None:
             return
-        for picture in (self.winner, self.runner_up):
-            picture.setVisible(block == _PHOTOS)
+        model = why.model
+        choices = {_PHOTOS: "Nearest photos"} if self._pictures else {}
+        choices |= dict(enumerate(model.recipe.block_titles))
+        block = next(at for at in (self._chosen, _PHOTOS, self._bar_blocks[0]) if at in choices)
+        self.compare.clear()
+        for at, title in choices.items():
+            self.compare.addItem(title, at)
+        self.compare.setCurrentIndex(self.compare.findData(block))
+        self.compare.setVisible(len(choices) > 1)
+        self.prototypes.setVisible(block == _PHOTOS)
         self.curves.setVisible(block != _PHOTOS)
         if block == _PHOTOS:
             return
-        model, pair = why.model, [why.winner, why.runner_up]
-        names = {self._session.class_index(model.prototype_classes[at]): at for at in pair}
+        names = [""] * (max(self._colours) + 1)
+        for colour, at in zip(self._colours, why.pair, strict=True):
+            names[colour] = model.prototype_classes[at]
         sample, prototypes, unit = why.profiles(block)
         self.curves.set_data(
             model.recipe,
             block,
             prototypes,
-            list(names),
-            [model.prototype_classes[names.get(index, 0)] for index in range(max(names) + 1)],
+            self._colours,
+            names,
             sample=sample,
             sample_name="This photo" if model.recipe.photos else "This row",
             unit=unit,
@@ -178,7 +183,7 @@ class WhyView(QStackedWidget):
 
     def _show_regions(self, regions: Floats | None) -> None:
         self.regions = regions
-        self.sample.photo.set_heat(regions if self.overlay.isChecked() else None)
+        self.photo.set_heat(regions if self.overlay.isChecked() else None, self._colours)
 
 
 def _by_column(why: Explanation) -> bool:
