@@ -92,7 +92,7 @@ def build(
         jobs.insert(0, fit or (lambda report: Training.of(samples, recipe).run(report)))
         model, *results = run_together(jobs, "Cross-validating", progress)
     validation = gather_folds(samples, division, results)
-    corrections = correction_findings(samples, recipe, model.scalers)
+    corrections = correction_findings(samples, recipe, model.site_shares)
     findings += (*validation.findings, *corrections, *suspect_labels(validation))
     taught = samples if len(learned) == len(samples) else samples.take(learned)
     model = replace(

@@ -97,8 +97,6 @@ class MainWindow(QMainWindow):
 
     def set_presenting(self, presenting: bool) -> None:
         """Give the whole screen to the page, or take it back."""
-        if presenting:
-            self.session.select(())
         for part in (self.rail, self.header, self.menuBar()):
             part.setVisible(not presenting)
         others = self.windowState() & ~Qt.WindowState.WindowFullScreen

@@ -9,6 +9,7 @@ from lvqstudio.common.errors import InputError
 from lvqstudio.data.spelling import class_key, some_of
 from lvqstudio.learning.groups import group_means
 from lvqstudio.model.compatibility import require_profile
+from lvqstudio.model.doubt import Familiarity
 from lvqstudio.model.drift import Habit, Profile, appearance_columns
 from lvqstudio.model.model import Model
 from lvqstudio.model.samples import Samples, class_numbers
@@ -25,7 +26,7 @@ def in_classes_of(model: Model, samples: Samples) -> Samples:
 
 
 def adapt(model: Model, samples: Samples) -> Model:
-    """Shift each class's prototypes as far as the new site shifts that class. The metric stays."""
+    """Shift the prototypes with their classes, and trust less the blocks that scatter more."""
     require_profile(model, "The model")
     assert model.profile is not None
     samples = in_classes_of(model, samples)
@@ -45,6 +46,10 @@ def adapt(model: Model, samples: Samples) -> Model:
             network.dissimilarities, network.prototypes, habits, moved, strict=True
         )
     )
+    pairs = zip(habits, moved, strict=True)
+    widening = np.sqrt([new.variance / old.variance if old.variance else 1 for old, new in pairs])
+    omega = network.omega / widening
+    omega /= np.sqrt(np.square(omega).sum() / len(omega))
     looks = zip(model.profile.appearance, appearance_columns(samples.facts), strict=False)
     sizes = (
         np.bincount(labels, minlength=len(model.classes)) + min(len(labels), _PRIOR_SAMPLES) // 2
@@ -53,7 +58,9 @@ def adapt(model: Model, samples: Samples) -> Model:
     return replace(
         model,
         recipe=replace(model.recipe, selection=None),
-        network=replace(network, prototypes=tuple(prototypes)),
+        network=replace(network, prototypes=tuple(prototypes), omega=omega),
+        typical_distances=model.typical_distances * widening,
+        familiarity=_widened(model, widening),
         profile=Profile(
             np.maximum(sizes, 1), tuple(moved), tuple(_moved(*pair, labels) for pair in looks)
         ),
@@ -69,4 +76,15 @@ def _moved(habit: Habit, X: Floats, labels: Ints) -> Habit:
     common = habit.shift(X, labels)
     counts = np.bincount(labels, minlength=len(habit.means))[:, None]
     own = group_means(X - habit.means[labels] - common, labels, len(counts))
-    return replace(habit, means=habit.means + common + own * counts / (counts + _PRIOR_SAMPLES))
+    means = habit.means + common + own * counts / (counts + _PRIOR_SAMPLES)
+    scatter = float(np.square(X - habit.means[labels] - common - own[labels]).sum())
+    freedom = len(X) - np.count_nonzero(counts)
+    # Few samples in few directions say little about a variance, so the old one counts too.
+    prior = _PRIOR_SAMPLES / habit.freedom**0.5
+    return Habit(means, (scatter + prior * habit.variance) / (freedom + prior), habit.freedom)
+
+
+def _widened(model: Model, widening: Floats) -> Familiarity:
+    learned = [metric is not None for metric in model.network.metrics]
+    factors, old = np.cbrt([*widening, *widening[learned]]), model.familiarity
+    return Familiarity(old.centre * factors, old.spread * factors, old.limit)

@@ -1,19 +1,17 @@
 """Keeping what separates the sites out of the metric."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from lvqstudio.common.arrays import Ints
+from lvqstudio.common.arrays import Floats, Ints
 from lvqstudio.common.errors import InputError
 from lvqstudio.data.dataset import Finding
 from lvqstudio.data.spelling import some_of
 from lvqstudio.learning.network import Blocks
-from lvqstudio.learning.sites import confounded_classes, site_directions
+from lvqstudio.learning.sites import Untying, confounded_classes
 from lvqstudio.model.recipe import Recipe
 from lvqstudio.model.samples import Samples
-from lvqstudio.model.scaling import Blindness, Scaler
 
 MOST_SITES = 500
 
@@ -28,28 +26,19 @@ def site_numbers(samples: Samples, column: str) -> Ints:
     return sites
 
 
-def corrected_scalers(raw: Blocks, samples: Samples, recipe: Recipe) -> tuple[Scaler, ...]:
-    """Return scalers that are blind to the directions in which the sites differ."""
+def untied(blocks: Blocks, samples: Samples, recipe: Recipe) -> tuple[list[Floats], list[float]]:
+    """Return scaled blocks in which the site says nothing of the class, and its share in each."""
     assert recipe.correct_for is not None
     sites = site_numbers(samples, recipe.correct_for)
-    rng = np.random.default_rng(recipe.training.seed)
-    scalers = []
-    for X, block in zip(raw, recipe.blocks, strict=True):
-        scaler = Scaler.fit(X, block)
-        directions, share = site_directions(scaler.apply(X), samples.labels, sites, rng)
-        blindness = Blindness(directions, share, block.dissimilarity.non_negative)
-        scalers.append(replace(scaler, blindness=blindness))
-    return tuple(scalers)
+    untying = Untying(samples.labels, sites, np.random.default_rng(recipe.training.seed))
+    results = [untying.apply(X) for X in blocks]
+    return [
+        np.maximum(X, 0) if each.non_negative else X
+        for (X, _), each in zip(results, recipe.dissimilarities, strict=True)
+    ], [share for _, share in results]
 
 
-def site_shares(scalers: Sequence[Scaler]) -> list[float]:
-    """Return how much of each block's variation within classes came from the sites."""
-    return [scaler.blindness.share if scaler.blindness else 0.0 for scaler in scalers]
-
-
-def correction_findings(
-    samples: Samples, recipe: Recipe, scalers: Sequence[Scaler]
-) -> list[Finding]:
+def correction_findings(samples: Samples, recipe: Recipe, shares: Sequence[float]) -> list[Finding]:
     """Say which blocks carried the site, and which classes cannot be told from it."""
     column = recipe.correct_for
     if column is None:
@@ -64,16 +53,12 @@ def correction_findings(
             f"still use the {column} to find it. Collect every class under each {column}."
         )
         findings.append(Finding("site-confounded", message))
-    carriers = sorted(
-        (-scaler.blindness.share, title)
-        for scaler, title in zip(scalers, recipe.block_titles, strict=True)
-        if scaler.blindness and len(scaler.blindness.directions)
-    )
-    listed = ", ".join(f"{title} {-100 * share:.0f} %" for share, title in carriers)
+    carriers = sorted(zip(shares, recipe.block_titles, strict=True), reverse=True)
+    listed = ", ".join(f"{title} {100 * share:.0f} %" for share, title in carriers if share)
     message = (
         f"The model ignores what the {column} adds to these blocks, given as its share of their "
         f"variation within a class: {listed}."
-        if carriers
-        else f"No block differs by {column} within a class, so nothing was corrected."
+        if listed
+        else f"No block could be seen to differ by {column} within a class, so nothing was corrected."
     )
     return [*findings, Finding("site-correction", message)]

@@ -12,7 +12,7 @@ from lvqstudio.common.threads import one_blas_thread
 from lvqstudio.learning.network import Blocks, Network, take_rows
 from lvqstudio.learning.start import Start
 from lvqstudio.learning.training import Snapshot, train
-from lvqstudio.model.correction import corrected_scalers
+from lvqstudio.model.correction import untied
 from lvqstudio.model.doubt import Familiarity, remoteness
 from lvqstudio.model.model import Model
 from lvqstudio.model.recipe import Recipe
@@ -41,6 +41,8 @@ class Training:
         self.labels = labels
         self.scalers = scalers or tuple(map(Scaler.fit, raw, recipe.blocks))
         self.blocks = self.scale(raw)
+        self._taught = self.blocks
+        self._site_shares: list[float] = []
         self.costs: list[float] = []
         self.errors: list[float] = []
         self._samples: Samples | None = None
@@ -51,9 +53,9 @@ class Training:
         if rows is not None:
             samples, recipe = samples.take(rows), _for_rows(recipe, rows, samples)
         raw = split_blocks(samples.values, samples.columns, recipe.blocks, samples.dataset.names)
-        require_two_classes(samples.classes)
-        scalers = corrected_scalers(raw, samples, recipe) if recipe.correct_for else None
-        training = cls(raw, samples.labels, samples.classes, recipe, scalers)
+        training = cls(raw, samples.labels, samples.classes, recipe)
+        if recipe.correct_for:
+            training._taught, training._site_shares = untied(training.blocks, samples, recipe)
         training._samples = samples if recipe.start else None
         return training
 
@@ -76,7 +78,7 @@ class Training:
             assert first.selected_rows is not None, "Recipe.start needs a selection."
             start = self.start_at(first.selected_rows)
         for shot in train(
-            self.blocks, self.labels, recipe.dissimilarities, recipe.training, start, progress
+            self._taught, self.labels, recipe.dissimilarities, recipe.training, start, progress
         ):
             self.costs.append(shot.cost)
             self.errors.append(shot.error)
@@ -123,6 +125,7 @@ class Training:
             typical_distances=np.sqrt(squares / (2 * len(self.labels))),
             prototype_counts=counts,
             familiarity=Familiarity.fit(np.concatenate(measures)),
+            site_shares=tuple(self._site_shares),
             history={"cost": np.array(self.costs), "error": np.array(self.errors)},
         )
 

@@ -15,6 +15,8 @@ from lvqstudio.model.model import Model, load_model
 from lvqstudio.model.pooling import Pool
 from lvqstudio.model.scaling import Scaler
 
+_COLUMNS_PER_DIRECTION = 20
+
 MatrixMean = Callable[[Sequence[Floats], Floats], Floats]
 """From matrices P and their weights to a matrix with any number of rows whose PᵀP is the mean."""
 
@@ -47,7 +49,7 @@ def merge(models: Sequence[Model], names: Sequence[str], mean: MatrixMean = plai
     omega = omega / np.where(typical > 0, typical, 1)
     keys = [model.training_keys for model in models if model.training_keys is not None]
     return Model(
-        recipe=replace(first.recipe, selection=None, start=None),
+        recipe=replace(first.recipe, selection=None, start=None, correct_for=None),
         classes=pool.classes,
         scalers=scalers,
         network=replace(network, omega=omega / np.sqrt(np.square(omega).sum() / len(omega))),
@@ -121,10 +123,17 @@ def _mean_metric(pool: Pool, block: int, labels: Ints, mean: MatrixMean) -> Floa
         if first.ndim == 2:
             stack.append(np.sqrt(shares @ np.square(metrics)))
         else:
-            _, strengths, directions = np.linalg.svd(mean(metrics, shares), full_matrices=False)
+            P = _blind_to(pool.site_directions(block), mean(metrics, shares))
+            _, strengths, directions = np.linalg.svd(P, full_matrices=False)
             cut = (strengths[:, None] * directions)[: first.shape[1]]
             stack.append(np.pad(cut, ((0, first.shape[1] - len(cut)), (0, 0))))
     return np.array(stack)
+
+
+def _blind_to(directions: Floats, P: Floats) -> Floats:
+    """Return P(I − Σvvᵀ), unless the block is so narrow that this would cost it the classes too."""
+    roomy = P.shape[1] >= _COLUMNS_PER_DIRECTION * len(directions)
+    return P - P @ directions.T @ directions if roomy else P
 
 
 def _mean_omega(pool: Pool) -> Floats:

@@ -69,6 +69,8 @@ class Model:
     synthetic: bool = False
     training_keys: Ints | None = None
     """`Samples.keys` of the training data, so that it is never taken for a test set."""
+    site_shares: tuple[float, ...] = ()
+    """After a correction: how much of each block's variation within classes was the site's."""
     profile: Profile | None = None
     """What the training samples were like; drift, adapting and merging need it."""
     pictures: tuple[bytes, ...] = ()

@@ -1,20 +1,15 @@
 """What several sites' models say about all their samples together."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from lvqstudio.common.arrays import Floats
 from lvqstudio.data.spelling import class_key
-from lvqstudio.learning.sites import orthonormal
 from lvqstudio.model.drift import Habit, Profile
 from lvqstudio.model.model import Model
-from lvqstudio.model.scaling import Blindness, Scaler
-
-import os
-BLIND = bool(os.environ.get('BLIND'))
+from lvqstudio.model.scaling import Scaler
 
 
 class Pool:
@@ -53,16 +48,13 @@ class Pool:
         own = [model.scalers[block] for model in self.models]
         mean, centre = self.mean([s.mean for s in own]), self.mean([s.centre for s in own])
         spread = np.sqrt(self.mean([s.spread**2 for s in own]))
-        pooled = Scaler(own[0].root, mean, centre, spread)
-        ignored = [s.blindness.directions * s.spread / spread for s in own if s.blindness]
-        if BLIND:
-            ignored.append(self._offsets(self._class_means(block))[1] / spread)
-        if not ignored:
-            return pooled
-        non_negative = self.models[0].recipe.blocks[block].dissimilarity.non_negative
-        return replace(
-            pooled, blindness=Blindness(orthonormal(np.vstack(ignored)), 0, non_negative)
-        )
+        return Scaler(own[0].root, mean, centre, spread)
+
+    def site_directions(self, block: int) -> Floats:
+        """Return orthonormal rows, in pooled units, along which the sites lie apart."""
+        offsets = self._offsets(self._class_means(block))[1] / self.scaler(block).spread
+        _, strengths, directions = np.linalg.svd(offsets, full_matrices=False)
+        return directions[strengths > 1e-6 * strengths[0]]
 
     def prototypes(self, block: int, pooled: Scaler) -> list[Floats]:
         """Return each site's prototypes in pooled units, less that site's offset."""
@@ -120,7 +112,4 @@ def _unscale(W: Floats, scaler: Scaler) -> Floats:
 
 
 def _rescale(W: Floats, scaler: Scaler) -> Floats:
-    W = (W - scaler.centre) / scaler.spread
-    if scaler.blindness and not scaler.blindness.non_negative:
-        scaler.blindness.apply(W, (scaler.mean - scaler.centre) / scaler.spread)
-    return W
+    return (W - scaler.centre) / scaler.spread

@@ -17,23 +17,6 @@ _SAFE_SPREADS = (1e-7, 1e12)
 
 
 @dataclass(frozen=True, eq=False)
-class Blindness:
-    """Directions of a scaled block that no distance sees: P becomes P(I − Σvvᵀ)."""
-
-    directions: Floats
-    """Orthonormal rows v."""
-    share: float
-    """How much of the block's variation within classes the sites explained."""
-    non_negative: bool
-
-    def apply(self, X: Floats, mean: Floats) -> None:
-        """Move rows, in place, to where the mean lies along each direction."""
-        X -= (X - mean) @ self.directions.T @ self.directions
-        if self.non_negative:
-            np.maximum(X, 0, out=X)
-
-
-@dataclass(frozen=True, eq=False)
 class Scaler:
     """(value − centre) / spread, after a square root where asked. An empty cell gets the mean."""
 
@@ -41,7 +24,6 @@ class Scaler:
     mean: Floats
     centre: Floats
     spread: Floats
-    blindness: Blindness | None = None
 
     @classmethod
     def fit(cls, X: Floats, block: BlockRecipe) -> "Scaler":
@@ -69,8 +51,6 @@ class Scaler:
                 np.copyto(part, self.mean, where=empty)
             part -= self.centre
             np.divide(part, self.spread, out=scaled[rows], casting="same_kind")
-            if self.blindness:
-                self.blindness.apply(scaled[rows], (self.mean - self.centre) / self.spread)
         return scaled
 
     def undo(self, W: Floats) -> Floats:

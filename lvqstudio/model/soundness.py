@@ -35,6 +35,7 @@ def is_sound(model: Model) -> bool:
         and model.typical_distances.shape == (count,)
         and model.prototype_counts.shape == labels.shape
         and model.familiarity.centre.shape == model.familiarity.spread.shape == measures
+        and len(model.site_shares) in (0, count)
         and len(model.pictures) in (0, len(labels))
         and (curve is None or curve.margins.shape == curve.answered.shape == curve.accuracy.shape)
         and (photos is None or set(model.recipe.columns) <= set(photo_columns(photos.blocks)))
@@ -67,6 +68,5 @@ def _block_is_sound(model: Model, block: int) -> bool:
         metric_fits
         and network.prototypes[block].shape == (len(network.labels), width)
         and scaler.mean.shape == scaler.centre.shape == scaler.spread.shape == (width,)
-        and (scaler.blindness is None or scaler.blindness.directions.shape[1:] == (width,))
         and bool((scaler.spread > 0).all())
     )

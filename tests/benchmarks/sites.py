@@ -14,7 +14,7 @@ from lvqstudio.model.presets import preset_recipe
 from lvqstudio.model.samples import class_numbers
 from tests.benchmarks.site_photos import LOOKS, site
 
-SEEDS = range(6)
+SEEDS = range(10)
 
 
 def taken(rows, looks, sites=None):
