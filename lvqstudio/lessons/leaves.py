@@ -44,7 +44,9 @@ class Epoch:
         """Return D for the first leaf, split into the parts of Λ."""
         d = self.d[:, 0]
         whole, diagonal = d @ self.relevance @ d, self.relevance.diagonal() @ d**2
-        parts = rf"{number(float(diagonal))} {whole - diagonal:+z.2f} \quad = {number(whole)}"
+        parts = (
+            rf"{number(float(diagonal))} {whole - diagonal:+z.2f} \quad = {number(float(whole))}"
+        )
         return [
             Line("One leaf, block by block", rf"d = \quad ({', '.join(map(number, d))})"),
             Line("The diagonal + the other cells", f"D = {parts}"),

@@ -34,7 +34,8 @@ def settle(app, window):
     while any(task.running for task in window.findChildren(Task)):
         time.sleep(0.002)
         longest = max(longest, turn(app))
-    return max(longest, turn(app))
+    # What a result changes is laid out and painted in the turns after it.
+    return max(longest, *(turn(app) for _ in range(4)))
 
 
 def frames(app, plane, place):

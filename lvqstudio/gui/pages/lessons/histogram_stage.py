@@ -30,8 +30,8 @@ class HistogramStage(Stage):
             (self.formulas, 1), title="The numbers, with each histogram scaled to sum to 1"
         )
         figures = row((self.bars, 1), (self.curves, 1))
-        foot = row((self.gamma, 3), self.swap, None, spacing=16)
-        self.setLayout(column((figures, 7), (numbers, 3), foot))
+        self.foot.addLayout(row((self.gamma, 3), self.swap, None, spacing=16))
+        self.setLayout(column((figures, 7), (numbers, 3), self.foot))
 
     def open(self, scene: Histograms) -> None:
         self._scene = scene

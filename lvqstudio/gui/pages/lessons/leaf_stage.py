@@ -44,8 +44,9 @@ class LeafStage(Stage):
         side = QWidget()
         side.setLayout(column((self.scores, 3), (self._numbers, 5)))
         self._middle = row((self.heatmap, 8), (self._photos, 8), (side, 5))
-        foot = row(self.transport, None, *self.switches.values(), spacing=14)
-        self.setLayout(column(TaskBar(self._task), (self._middle, 1), foot))
+        self.foot.addLayout(row(self.transport, None))
+        self.foot.addLayout(row(None, *self.switches.values(), spacing=14))
+        self.setLayout(column(TaskBar(self._task), (self._middle, 1), self.foot))
 
     def open(self, scene: Leaves) -> None:
         self._scene, self.experiment = scene, None

@@ -55,11 +55,10 @@ class PlaneStage(Stage):
         self.new_start.setToolTip("Draw other starting places")
         self.best = button("Find the best", self._edit(Playground.leave_to_solver), role="primary")
         self.dials = {name: Dial(*spec) for name, spec in _DIALS.items()}
-        foot = row(self.transport, self.new_start, self.best, spacing=6)
-        foot.addSpacing(8)
-        foot.addLayout(row(*((dial, 9) for dial in self.dials.values()), None, spacing=16), 1)
+        self.foot.addLayout(row(self.transport, self.new_start, self.best, None, spacing=6))
+        self.foot.addLayout(row(*((dial, 9) for dial in self.dials.values()), None, spacing=14))
         middle = row(*((plane, 15) for plane in self.planes), (self._side, 8))
-        self.setLayout(column(self.tools, TaskBar(self._reading), (middle, 1), foot))
+        self.setLayout(column(self.tools, TaskBar(self._reading), (middle, 1), self.foot))
         self._connect()
 
     def _connect(self) -> None:

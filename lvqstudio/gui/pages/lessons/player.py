@@ -180,9 +180,9 @@ class Player(QWidget):
 
     def _scale(self) -> None:
         """Let the type grow with the window, and more so in a presentation."""
-        zoom = max(1, min(self.width() / 1340, self.height() / 740))
+        zoom = max(0.8 if self.presenting else 1, min(self.width() / 1340, self.height() / 740))
         words, figures, width = (22, 17, 400) if self.presenting else (16, 13, 310)
-        self._card.setFixedWidth(round(min(width * zoom, 0.3 * self.width())))
+        self._card.setFixedWidth(round(width * zoom))
         self.script.set_type_size(round(words * zoom))
         for stage in self._stages.values():
             stage.set_type_size(round(figures * zoom))

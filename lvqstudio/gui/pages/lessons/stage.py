@@ -4,18 +4,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtGui import QImage, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QLabel, QWidget
 
 from lvqstudio.gui.pages.lessons.controls import set_type
 from lvqstudio.gui.pages.lessons.formulas import Formulas
 from lvqstudio.gui.tasks import Task
+from lvqstudio.gui.widgets.basics import row
 from lvqstudio.gui.widgets.gallery import Gallery
 from lvqstudio.gui.widgets.messages import Messages
 from lvqstudio.lessons.scenes import Scene
 from lvqstudio.plots.figure import Figure
 
-_LARGEST_LABEL = 15
+_LARGEST_LABEL = 14
+_NARROW = 860
 
 Film = tuple[int, Iterator[QImage]]
 """The number of frames, and the frames, each drawn when it is asked for."""
@@ -30,6 +32,14 @@ class Stage(QWidget):
         super().__init__()
         self.messages = messages
         self.formulas = Formulas()
+        self.foot = row(spacing=10)
+        """The controls: two groups side by side, or one above the other on a narrow screen."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        way = QBoxLayout.Direction
+        narrow = self.width() < _NARROW
+        self.foot.setDirection(way.TopToBottom if narrow else way.LeftToRight)
+        self.foot.setStretch(self.foot.count() - 1, 0 if narrow else 1)
 
     def open(self, scene: Any) -> None:
         raise NotImplementedError
