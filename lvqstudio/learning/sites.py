@@ -10,7 +10,7 @@ _LEAST_OVERLAP = 0.18
 _MOST_SAMPLES = 5000
 _SHUFFLES = 20
 _ABOVE_CHANCE = 1.3
-_RANDOM_SHARE = 0.4
+_RANDOM_SHARE = 0.2
 """Offsets are estimates, so adding them in full would also blind the metric to their errors."""
 
 

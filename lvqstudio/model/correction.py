@@ -59,6 +59,6 @@ def correction_findings(samples: Samples, recipe: Recipe, shares: Sequence[float
         f"The model ignores what the {column} adds to these blocks, given as its share of their "
         f"variation within a class: {listed}."
         if listed
-        else f"No block could be seen to differ by {column} within a class, so nothing was corrected."
+        else f"No block differs clearly by {column} within a class, so nothing was corrected."
     )
     return [*findings, Finding("site-correction", message)]

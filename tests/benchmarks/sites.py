@@ -48,14 +48,20 @@ def draw(seed):
 
 def correction(seed):
     rng, looks, train, test, labels = draw(seed)
-    strays = (rng.random(len(train)) >= 0.8) * rng.integers(1, 3, len(train))
-    tied = looks[(labels[train] + strays) % 3]
-    tests = taken(np.tile(test, 3), np.repeat(looks, len(test)))
+    found = {}
+    for count in (2, 3):
+        # Each class has 80 % of its photos from one site.
+        strays = (rng.random(len(train)) >= 0.8) * rng.integers(1, count, len(train))
+        tied = looks[(labels[train] + seed + strays) % count]
+        untied = rng.choice(looks[:count], len(train))
+        tests = taken(np.tile(test, count), np.repeat(looks[:count], len(test)))
+        found |= {
+            f"{count} sites: untied training": accuracy(fit(taken(train, untied)), tests),
+            f"{count} sites: tied": accuracy(fit(taken(train, tied)), tests),
+            f"{count} sites: tied, corrected": accuracy(fit(taken(train, tied), "site"), tests),
+        }
     alike, plain = taken(train, None, tied), taken(test, None)
-    return {
-        "untied training": accuracy(fit(taken(train, rng.choice(looks, len(train)))), tests),
-        "tied 80:20": accuracy(fit(taken(train, tied)), tests),
-        "tied, corrected": accuracy(fit(taken(train, tied), "site"), tests),
+    return found | {
         "no site effect": accuracy(fit(alike), plain),
         "no site effect, corrected": accuracy(fit(alike, "site"), plain),
     }
