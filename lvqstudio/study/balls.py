@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints
+from lvqstudio.common.errors import InputError
 from lvqstudio.data.spelling import class_key
 from lvqstudio.learning.network import Network, take_rows
 from lvqstudio.learning.projection import project
@@ -16,6 +17,7 @@ from lvqstudio.study.picks import Picks
 from lvqstudio.study.yardstick import Yardstick
 
 MOST_DRAWN = 10_000
+_MOST_DISTANCES = 50_000_000
 _MOST_SUMMED_AT_ONCE = 1_000_000
 _LENGTHS = ("epsilon", "cost", "margin", "softness")
 
@@ -80,6 +82,11 @@ class Balls:
         """Look at the chosen samples, class by class."""
         samples, chooser = yardstick.samples, yardstick.chooser
         rows = yardstick.rows_of(picks.chosen)
+        if len(rows) > (most := _MOST_DISTANCES // len(samples)):
+            raise InputError(
+                f"{len(rows):,} prototypes are too many to show among {len(samples):,} samples. "
+                f"Undo, or select at most {most:,}."
+            )
         rows = rows[np.argsort(samples.labels[rows], kind="stable")]
         network, labels = chooser.network, samples.labels[rows]
         if len(rows):

@@ -140,3 +140,10 @@ def test_a_test_split_is_out_of_reach_of_hand_and_solver():
     assert run.prototype_names == ("3", "12")
     assert run.model.recipe.selection.pinned == (1, 10)
     assert run.validation.tested.sum() == 4 and not run.cautions
+
+
+def test_more_prototypes_than_memory_allows_are_refused():
+    _, ruler = ruler_of(*blobs(per_class=2500))
+    yardstick = ruler.yardstick()
+    with pytest.raises(InputError, match="select at most 6,666"):
+        Balls.of_picks(yardstick, RAW.adding(yardstick.rows))

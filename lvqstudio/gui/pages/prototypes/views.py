@@ -33,7 +33,7 @@ class BallsView(QWidget):
             plot.sample_clicked.connect(lambda sample: self._select([sample]))
             plot.samples_selected.connect(self._select)
             plot.prototype_clicked.connect(partial(self._select_prototype, at))
-        tip = "A good ε covers many and lets few intrude. This is fit, not a held-out score."
+        tip = "Aim at many covered, few intruders. Not a test score."
         self.curve = Curves("Coverage by all balls", tip, "Radius ε", "Samples")
 
     def clear(self, message: str) -> None:
