@@ -17,6 +17,7 @@ from lvqstudio.evaluation.runs import Run, build
 from lvqstudio.evaluation.sizes import (
     Candidate,
     Curve,
+    Point,
     block_ranking,
     prototype_counts,
     size_curve,
@@ -51,7 +52,9 @@ class Search:
 
     def name_of(self, point: int) -> str:
         """Describe a point in a few words."""
-        own = self.curve.points[point]
+        return self._name(self.curve.points[point])
+
+    def _name(self, own: Point) -> str:
         kind = "selected" if own.candidate.selection else "learned"
         blocks = own.candidate.blocks
         where = f", {blocks} block{'s' * (blocks > 1)}" if len(self.ranking) > 1 else ""
@@ -63,7 +66,9 @@ class Search:
         """Score one point's recipe on the held-back samples, and fit it as any other run."""
         recipe, held_back = self.recipe_of(point), self.held_back
         run = build(self.samples, recipe, self.plan, findings, progress, held_back=held_back)
-        return replace(run, name=f"Simpler: {self.name_of(point)}", origin=self.recipe)
+        # A small class can have more prototypes now than it had on the curve.
+        fitted = replace(self.curve.points[point], prototypes=len(run.model.network.labels))
+        return replace(run, name=f"Simpler: {self._name(fitted)}", origin=self.recipe)
 
 
 def find_simpler(
@@ -84,7 +89,7 @@ def find_simpler(
     progress("Ranking the blocks", 0, 0)
     with one_blas_thread:
         whole = Training.of(samples, recipe, thinned(samples, learned)).run(progress)
-    curve = size_curve(rest, recipe, plan, _candidates(rest, len(recipe.blocks)), progress)
+    curve = size_curve(rest, recipe, plan, _candidates(samples, len(recipe.blocks)), progress)
     return Search(samples, recipe, plan, held_back, len(tested), block_ranking(whole), curve)
 
 

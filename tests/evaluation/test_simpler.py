@@ -99,3 +99,11 @@ def test_suggest_shows_that_two_clusters_in_a_class_need_two_examples():
 
     with pytest.raises(Cancelled):
         suggest(samples, recipe, Plan(), SelectionSettings(), stop)
+
+
+def test_a_class_of_one_that_is_held_back_still_gets_its_prototype():
+    values, labels = blobs(per_class=8, classes=2)
+    farms = [*np.arange(16) % 4]
+    for farm in range(4):
+        search = search_of([*values, [9, 9, 9, 9]], [*labels, 2], groups={"farm": [*farms, farm]})
+        assert search.run_of(0).model.prototype_classes == ["0", "1", "2"]
