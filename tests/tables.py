@@ -1,6 +1,7 @@
 """Small synthetic tables for tests."""
 
 import numpy as np
+from python_calamine import CalamineWorkbook
 
 from lvqstudio.data.dataset import Table
 from lvqstudio.evaluation.gathering import gather
@@ -40,3 +41,12 @@ def write_table(path, values, labels, **groups):
     lines = (",".join(map(str, row)) for row in [header, *rows])
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
     return path
+
+
+def read_workbook(path):
+    """Return the rows of each worksheet, by its name."""
+    with CalamineWorkbook.from_path(path) as book:
+        return {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            for name in book.sheet_names
+        }

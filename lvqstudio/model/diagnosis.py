@@ -8,15 +8,19 @@ from typing import Literal
 
 import numpy as np
 
+from lvqstudio.common.arrays import Mask
 from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import Dataset, Table
+from lvqstudio.features.facts import APPEARANCE
 from lvqstudio.model.model import Answers, Model
 from lvqstudio.model.samples import Samples, measure
 
 Status = Literal["ok", "unsure", "unfamiliar", "unreadable"]
 
 _RESULT_COLUMNS = ("class", "margin", "status")
+_BLANK_CONTRAST = 0.1
+"""As a share of the contrast of the plainest class."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +52,8 @@ class Diagnosis:
         """One for each sample of the data set, in its order."""
         model, answers = self.model, self.answers
         sure = np.where(answers.margins < model.unsure_below, "unsure", "ok")
-        statuses = np.where(answers.strangeness > model.familiarity.limit, "unfamiliar", sure)
+        strange = answers.strangeness > model.familiarity.limit
+        statuses = np.where(strange | self._blank(), "unfamiliar", sure)
         found = {
             skipped.path: Verdict(skipped.path, "", None, "unreadable", skipped.reason)
             for skipped in self.samples.dataset.skipped
@@ -59,6 +64,15 @@ class Diagnosis:
         ):
             found[name] = Verdict(name, model.classes[label], margin, status, row=row)
         return [found[name] for name in self.dataset.names]
+
+    def _blank(self) -> Mask:
+        """Find empty frames. After training on very unlike farms, distances alone can miss them."""
+        profile, facts = self.model.profile, self.samples.facts
+        if not (profile and profile.appearance and "appearance" in facts):
+            return np.zeros(len(self.samples), bool)
+        contrast = list(APPEARANCE).index("contrast")
+        usual = profile.appearance[contrast].means.min()
+        return facts["appearance"][:, contrast] < _BLANK_CONTRAST * usual
 
     @property
     def seen_in_training(self) -> int:

@@ -32,8 +32,8 @@ class CountsView(QWidget):
         self.grid.horizontalHeader().setResizeContentsPrecision(20)
         self.by_group = QWidget()
         hint = ElidedLabel("Click a line to see its samples.", "hint")
-        self.by_group.setLayout(column(row(label("For each"), self.group, (hint, 1)), self.grid))
-        self.setLayout(column((self.bars, 100), (self.by_group, 100), None))
+        self.by_group.setLayout(row(label("For each"), self.group, (hint, 1)))
+        self.setLayout(column((self.bars, 3), self.by_group, (self.grid, 2)))
         self.group.activated.connect(self._count)
         self.grid.selection_changed.connect(self._pick)
 
@@ -84,6 +84,6 @@ class CountsView(QWidget):
             self.grid.resizeColumnsToContents()
 
     def _pick(self, lines: list[int]) -> None:
-        if self._counts and lines:
+        if self._counts and lines and self.group.count():
             group, value = self._counts.group, self._counts.values[lines[0]]
             self.picked.emit(f"{group}: {value or 'none'}", Filter(group=(group, value)))

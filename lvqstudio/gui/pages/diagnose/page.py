@@ -21,7 +21,7 @@ from lvqstudio.gui.session import Session
 from lvqstudio.gui.source_dialog import TABLE_FILTER
 from lvqstudio.gui.weights import ensure_weights
 from lvqstudio.gui.widgets import dialogs
-from lvqstudio.gui.widgets.basics import Card, EmptyState, button, column, row
+from lvqstudio.gui.widgets.basics import Card, ElidedLabel, EmptyState, button, column, row
 from lvqstudio.gui.widgets.task_bar import TaskBar
 from lvqstudio.lessons import LESSON_SUFFIX
 from lvqstudio.model.diagnosis import Diagnosis, diagnose
@@ -55,6 +55,7 @@ class DiagnosePage(Page):
         self.unlabelled = button("", self._take_unlabelled, icon="help-circle-outline")
         self.save = button("Save results…", self._save_results, icon="table-arrow-right")
         self.retrain = button("", self._add_and_retrain, role="primary")
+        self.waiting = ElidedLabel(role="hint")
         self.invitation = EmptyState("tray-arrow-down", "")
         self.results = ResultsView(session, self.reviews, self.new_task("listing"))
         self.why = WhyView(session, self.new_task("explaining"), self.new_task("regions"))
@@ -67,7 +68,8 @@ class DiagnosePage(Page):
         self.tabs.addTab(self.counts, "Counts")
         self.tabs.addTab(self.threshold, "When to say “unsure”")
         sources = (self.choose_folder, self.choose_files, self.unlabelled)
-        tools = row(*sources, (TaskBar(self.diagnosing), 100), None, self.save, self.retrain)
+        keeping = (self.waiting, self.save, self.retrain)
+        tools = row(*sources, (TaskBar(self.diagnosing), 100), None, *keeping)
         views = row((self._left, 1), (self.tabs, 1), spacing=12)
         self.content.setLayout(column(tools, (views, 1)))
 
@@ -206,14 +208,13 @@ class DiagnosePage(Page):
         self.retrain.setVisible(count > 0)
         self.retrain.setText(f"Add {counted(count, 'review')} and retrain")
         self.counts.show_outcome(self._reviewed_outcome())
-        if len(self.reviews.not_added) <= count:
-            self.messages.clear("reviews")
-        elif not self.messages.text("reviews"):
-            self.messages.info(
-                "reviews",
-                "“Save results…” keeps your reviews. To learn from reviewed photos, open the "
-                "model's project: they wait here. A project takes no rows from another table.",
-            )
+        waiting = next(iter(self.reviews.not_added), None) if not count else None
+        self.waiting.setVisible(waiting is not None)
+        self.waiting.setText(
+            "Your reviews wait here until you open the project to retrain."
+            if isinstance(waiting, Path)
+            else "Reviews of these rows are saved with the results."
+        )
 
     def _add_and_retrain(self) -> None:
         session = self.session

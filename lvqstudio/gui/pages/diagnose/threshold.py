@@ -35,7 +35,7 @@ class ThresholdView(QWidget):
         self.sentence = label(wrap=True)
         self.controls = QWidget()
         usual = button("Suggested", lambda: self._aim_at(None))
-        usual.setToolTip("Right in at least 95 % of the answers, with half of the errors avoided")
+        usual.setToolTip("Aim at 95 % and at half of the errors, but answer half of the samples")
         wanted = row(label("Be right in at least"), self.accuracy, usual, None)
         self.controls.setLayout(column(self.slider, self.sentence, wanted))
         self.setLayout(column((self.plot, 1), self.controls))

@@ -66,6 +66,7 @@ class WhyView(QStackedWidget):
         beside = row((self.sample, 5), (self.prototypes, 6), (self.curves, 6))
         words = column(row((self.heading, 1), self.compare), self.sentence, spacing=0)
         top = Card(words, (beside, 1))
+        top.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.reasons = QWidget()
         self.reasons.setLayout(column((top, 6), (self.bars, 4)))
         self.addWidget(self.empty)
@@ -142,6 +143,7 @@ class WhyView(QStackedWidget):
         some = f": the {_MOST_BARS} strongest" if len(parts) > _MOST_BARS else ""
         self.bars.set_title(f"What decided{some}")
         self.bars.set_tip(f"To the right for {own}, to the left for {other}.")
+        self.bars.setMinimumHeight(92 + 12 * len(order))
         colours = [self._colours[int(parts[at] < 0)] for at in order]
         self.bars.set_data([names[at] for at in order], parts[order].round(3), classes=colours)
 
