@@ -58,9 +58,8 @@ class Familiarity:
         return cls(centre, spread, 0.0).limited_by(cls(centre, spread, 0.0).strangeness(measures))
 
     def limited_by(self, strangeness: Floats) -> "Familiarity":
-        """Return the same measure with a limit that at least 99 % of such samples stay within."""
-        error = np.sqrt(FAMILIAR_SHARE * (1 - FAMILIAR_SHARE) / len(strangeness))
-        limit = float(np.quantile(strangeness, min(FAMILIAR_SHARE + error, 1), method="higher"))
+        """Return the same measure with a limit that 99 % of such samples stay within."""
+        limit = float(np.quantile(strangeness, FAMILIAR_SHARE, method="higher"))
         # One stray photo among a hundred must not make everything familiar.
         middle, high = np.quantile(strangeness, (0.5, 0.9)).tolist()
         limit = min(limit, middle + _LONGEST_TAIL * (high - middle))
