@@ -35,3 +35,11 @@ def leaves(private_cache):
     from lvqstudio.data.demo import demo_folder
 
     return demo_folder(per_class=12)
+
+
+@pytest.fixture(scope="session")
+def survey(leaves, tmp_path_factory):
+    """The synthetic photos as a field team would bring them. Copy it before changing it."""
+    from tests.surveys import write_survey
+
+    return write_survey(tmp_path_factory.mktemp("field") / "survey", sorted(leaves.glob("*/*.jpg")))

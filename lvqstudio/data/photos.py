@@ -58,7 +58,7 @@ def load_photos(source: Source, progress: Progress, preview: Preview) -> PhotoSe
     if source.labels:
         index = PhotoIndex(list(listing.photos.values()), listing.title)
         matches = [match_sheet(source.labels, index, names, source, progress, preview)]
-        findings = []
+        findings: list[Finding] = []
     else:
         matches, findings = _find_sheets(listing, levels, source, progress, preview)
     columns = [_class_column(match, levels, source) for match in matches]
@@ -223,8 +223,8 @@ def _class_level(
         alike = (name for name, values in levels.values.items() if _mostly_among(values, classes))
         return next(alike, None)
     if not source.label_column:
-        classes = all(_folders_hold_classes(match, levels) for match in matches)
-        return levels.likely_class if classes else None
+        by_folder = all(_folders_hold_classes(match, levels) for match in matches)
+        return levels.likely_class if by_folder else None
     if named := _level_named(levels, source.label_column):
         return named
     raise InputError(

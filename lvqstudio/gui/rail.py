@@ -47,3 +47,9 @@ class Rail(QFrame):
             group.addButton(each)
         *work, lessons = self.buttons.values()
         self.setLayout(column(*work, None, lessons, spacing=2, margin=8))
+
+    def mark(self, name: str) -> None:
+        """Show which page is open. A focus ring on another button would contradict it."""
+        self.buttons[name].setChecked(True)
+        if any(each.hasFocus() for each in self.buttons.values()):
+            self.buttons[name].setFocus()

@@ -9,8 +9,8 @@ from lvqstudio.data.loading import Source, load
 from lvqstudio.evaluation.adaptation import Adaptation, adapt_and_test
 from lvqstudio.evaluation.gathering import gather
 from lvqstudio.gui.exporting import MODEL_FILTER
-from lvqstudio.gui.opening import TABLE_FILTER
 from lvqstudio.gui.session import Session
+from lvqstudio.gui.source_dialog import TABLE_FILTER
 from lvqstudio.gui.widgets import dialogs
 from lvqstudio.model.merging import merge_files
 from lvqstudio.model.model import Model

@@ -88,7 +88,7 @@ class MainWindow(QMainWindow):
     def go_to(self, name: str) -> None:
         self.messages.clear("opening", "writing", "combining")
         self._stack.setCurrentWidget(self.page(name))
-        self.rail.buttons[name].setChecked(True)
+        self.rail.mark(name)
         self.header.show_stop(STOPS[name])
 
     def open_lesson(self, lesson: str | Path) -> None:

@@ -13,6 +13,7 @@ from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import Dataset, Table
 from lvqstudio.features.facts import APPEARANCE
+from lvqstudio.model.drift import Drift
 from lvqstudio.model.model import Answers, Model
 from lvqstudio.model.samples import Samples, measure
 
@@ -46,6 +47,7 @@ class Diagnosis:
     samples: Samples
     """The readable part of the data set."""
     answers: Answers
+    drift: Drift | None = None
 
     @cached_property
     def verdicts(self) -> list[Verdict]:
@@ -87,7 +89,7 @@ class Diagnosis:
             return diagnose(model, self.dataset, progress)
         if model.network is old.network and model.familiarity is old.familiarity:
             return replace(self, model=model)
-        return replace(self, model=model, answers=model.answer(model.scale(self.samples), progress))
+        return _answered(model, self.dataset, self.samples, progress)
 
     @property
     def header(self) -> list[str]:
@@ -103,8 +105,14 @@ class Diagnosis:
 
 def diagnose(model: Model, dataset: Dataset, progress: Progress = no_progress) -> Diagnosis:
     """Classify every sample that can be read."""
-    samples = measure(dataset, model.recipe.photos, progress)
-    return Diagnosis(model, dataset, samples, model.answer(model.scale(samples), progress))
+    return _answered(model, dataset, measure(dataset, model.recipe.photos, progress), progress)
+
+
+def _answered(model: Model, dataset: Dataset, samples: Samples, progress: Progress) -> Diagnosis:
+    blocks = model.scale(samples)
+    answers = model.answer(blocks, progress)
+    drift = model.drift(blocks, samples.facts, answers.labels)
+    return Diagnosis(model, dataset, samples, answers, drift)
 
 
 def refuse_inputs(output: Path, inputs: Sequence[Path]) -> None:

@@ -7,12 +7,11 @@ import sys
 import zipfile
 
 import pytest
-from python_calamine import CalamineWorkbook
 
 from lvqstudio import load_model
 from lvqstudio.cli import COMMANDS
 from lvqstudio.data.loading import Source, load
-from tests.tables import blobs, write_table
+from tests.tables import blobs, read_workbook, write_table
 
 
 @pytest.fixture
@@ -83,9 +82,7 @@ def test_a_class_that_looks_like_a_formula_stays_text(lvq, tmp_path):
     )
     lvq("train", table, "-o", tmp_path / "m.lvq", "--preset", "glvq")
     lvq("predict", tmp_path / "m.lvq", table, "-o", tmp_path / "p.xlsx")
-    header, first, *_ = (
-        CalamineWorkbook.from_path(tmp_path / "p.xlsx").get_sheet_by_index(0).to_python()
-    )
+    header, first, *_ = read_workbook(tmp_path / "p.xlsx")["Sheet1"]
     assert (header, first[:2]) == (["row", "class", "margin", "status"], [2, "=1+1"])
     assert lvq("predict", tmp_path / "m.lvq", table).out.splitlines()[1].startswith("2,'=1+1,")
 

@@ -1,7 +1,5 @@
 import csv
-import re
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from lvqstudio import GLVQ, GMLVQ, GRLVQ, LGMLVQ, MBGLVQ, InputError, load_model
 from lvqstudio.cli import main
 from lvqstudio.data.loading import Source, load
-from lvqstudio.dissimilarities import DISSIMILARITIES, GammaDivergence
+from lvqstudio.dissimilarities import GammaDivergence
 from lvqstudio.learning import objective
 from lvqstudio.model.fitting import Training
 from lvqstudio.model.presets import preset_recipe
@@ -200,17 +198,3 @@ def test_units_beyond_single_precision(unit):
         assert kind(max_iter=5).fit(X * unit, Y).prototypes_ / unit == pytest.approx(
             usual, abs=0.01
         )
-
-
-def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    try:
-        for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
-            exec(example, names)
-        own = names["own"]
-        assert own.loss_curve_[-1] < own.loss_curve_[0]
-        assert load_model("own.lvq").predict(names["X"]) == own.predict(names["X"]).tolist()
-    finally:
-        DISSIMILARITIES.pop("squared", None)

@@ -33,6 +33,8 @@ def run(arguments: Namespace) -> None:
         note(f"Skipped {skipped.path}: {skipped.reason}")
     for finding in diagnosis.dataset.findings:
         note(finding.message)
+    if diagnosis.drift:
+        note(diagnosis.drift.message)
     if arguments.output:
         write_sheet(arguments.output, diagnosis.header, diagnosis.rows())
     else:

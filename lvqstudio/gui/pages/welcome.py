@@ -86,6 +86,7 @@ class WelcomePage(Page):
         link = _link(name.replace("&", "&&"), "history", partial(self._opener.open, [path]))
         link.setToolTip(plain_tooltip(str(path)))
         self._recent_list.addWidget(link)
+        link.show()
         return link
 
 

@@ -18,6 +18,7 @@ from lvqstudio.gui.pages.diagnose.results import ResultsView
 from lvqstudio.gui.pages.diagnose.threshold import ThresholdView
 from lvqstudio.gui.pages.diagnose.why import WhyView
 from lvqstudio.gui.session import Session
+from lvqstudio.gui.sites import adapt_model
 from lvqstudio.gui.source_dialog import TABLE_FILTER
 from lvqstudio.gui.weights import ensure_weights
 from lvqstudio.gui.widgets import dialogs
@@ -174,6 +175,9 @@ class DiagnosePage(Page):
         self._show(outcome)
         if notes:
             self.messages.info("batch", " ".join(notes))
+        if drift := outcome.diagnosis.drift:
+            adapt = partial(adapt_model, self, self.session)
+            self.messages.warning("drift", drift.message, ("Adapt…", adapt))
 
     def _given_up(self) -> None:
         if self._latest is None:
@@ -182,7 +186,7 @@ class DiagnosePage(Page):
 
     def _show(self, outcome: Outcome | None) -> None:
         arrived, self.outcome = outcome and not self.outcome, outcome
-        self.messages.clear("batch", "regions")
+        self.messages.clear("batch", "drift", "regions")
         self.results.show_outcome(outcome)
         self._left.setCurrentIndex(int(outcome is not None))
         if outcome is None:
