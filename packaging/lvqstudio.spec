@@ -15,9 +15,16 @@ analysis = Analysis(
         (str(root / "resources"), "lvqstudio/shipped/resources"),
         (str(root / "docs"), "lvqstudio/shipped/docs"),
         *collect_data_files("sklearn.datasets", includes=["data/*", "descr/*"]),
+        *collect_data_files("ziamath"),
+        *collect_data_files("ziafont"),
+        *collect_data_files("latex2mathml"),
     ],
-    # Commands and pages are imported by name.
-    hiddenimports=collect_submodules("lvqstudio"),
+    # Commands, pages, codecs and the formulas' fonts are imported by name.
+    hiddenimports=[
+        name
+        for package in ("lvqstudio", "ftfy", "ziamath", "ziafont")
+        for name in collect_submodules(package)
+    ],
     # torch only makes the deep weights; readline is under the GPL.
     excludes=["torch", "transformers", "onnx", "readline", "tkinter", "matplotlib", "pandas"],
 )
