@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from lvqstudio.common.log import log_error
 from lvqstudio.gui import preferences
 from lvqstudio.gui.style import apply_style
+from lvqstudio.gui.warming import warm_up
 from lvqstudio.gui.window import MainWindow
 
 _NO_DISPLAY = (
@@ -38,7 +39,8 @@ def run_window(path: Path | None = None, lesson: str | Path | None = None) -> in
     sys.excepthook = ErrorReporter(window)
     if sys.platform == "darwin":
         app.installEventFilter(_DocumentOpener(window))
-    window.show()
+    window.show_to_fit()
+    warm_up(window)
     if path is not None:
         window.opener.open([path])
     if lesson:

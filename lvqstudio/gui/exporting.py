@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lvqstudio.common.progress import Progress
 from lvqstudio.gui.session import Session
@@ -17,27 +17,6 @@ from lvqstudio.study.sheets import refuse_own_files
 MODEL_FILTER = f"LVQ Studio models (*{MODEL_SUFFIX})"
 SHEET_FILTER = "CSV table (*.csv);;Excel workbook (*.xlsx)"
 _PARAMETER_FILTER = "Excel workbook (*.xlsx);;NumPy arrays (*.npz);;MATLAB file (*.mat)"
-
-
-class PicturesTick(QCheckBox):
-    """Whether saved models hold pictures. It is asked anew for other data or another file."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__("with pictures")
-        self._session = session
-        self._origin: object = None
-        self.setToolTip("Put a small photo of each prototype in the saved model, for all to see")
-        self.toggled.connect(lambda ticked: setattr(session, "save_pictures", ticked))
-        session.changed.connect(self._refresh)
-        self.hide()
-
-    def _refresh(self) -> None:
-        session = self._session
-        origin = session.history if session.run else session.model and session.model.pictures
-        if origin is not self._origin:
-            self._origin = origin
-            self.setChecked(False)
-        self.setVisible(bool(prototype_pictures(session)))
 
 
 def prototype_pictures(session: Session) -> Sequence[Path | bytes]:
@@ -63,21 +42,23 @@ def write_file(
     session.writing.start(work, written)
 
 
-def save_model(parent: QWidget, session: Session) -> None:
+def save_model(parent: QWidget, session: Session, *, pictures: bool = False) -> None:
     """Ask where to save the current model, and save it."""
     model, run, study = session.model, session.run, session.study
-    ticked = session.save_pictures and bool(prototype_pictures(session))
-    name = f"{_title(session)}{MODEL_SUFFIX}"
-    if not (model and (path := dialogs.choose_save(parent, "Save model", name, MODEL_FILTER))):
+    if not (model and (path := choose_model_file(parent, _title(session)))):
         return
 
     def work(progress: Progress) -> None:
-        saved = model if ticked else replace(model, pictures=())
-        if ticked and run and study:
+        saved = model if pictures else replace(model, pictures=())
+        if pictures and run and study:
             saved = with_pictures(model, study.loaded, run.prototype_names, progress)
         saved.save(path)
 
-    write_file(session, path, work)
+    write_file(session, path, work, lambda: session.model_saved(model, path))
+
+
+def choose_model_file(parent: QWidget, title: str) -> Path | None:
+    return dialogs.choose_save(parent, "Save model", f"{title}{MODEL_SUFFIX}", MODEL_FILTER)
 
 
 def export_parameters(parent: QWidget, session: Session) -> None:
@@ -98,4 +79,4 @@ def export_parameters(parent: QWidget, session: Session) -> None:
 def _title(session: Session) -> str:
     if session.study and session.run:
         return session.study.loaded.title
-    return session.model_name.removesuffix(MODEL_SUFFIX)
+    return session.model_name.replace(MODEL_SUFFIX, "")

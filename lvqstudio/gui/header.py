@@ -1,8 +1,11 @@
 """The strip above every page: its question, and the one current model."""
 
-from PySide6.QtWidgets import QWidget
+from collections.abc import Iterable
 
-from lvqstudio.gui.exporting import PicturesTick, save_model
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from lvqstudio.gui.exporting import save_model
 from lvqstudio.gui.rail import Stop
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets.basics import ElidedLabel, IconLabel, button, label, row
@@ -20,11 +23,23 @@ class Header(QWidget):
         self.save_button = button(
             "Save model…", lambda: save_model(self, session), icon="content-save-outline"
         )
-        self.pictures = PicturesTick(session)
-        left, saving = (self.title, self.question), (self.save_button, self.pictures)
-        self.setLayout(row(*left, None, self.caution, self.model, *saving, spacing=10))
+        self.save_button.setObjectName("split-left")
+        self.save_button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self.more = button("", icon="chevron-down")
+        self.more.setObjectName("split-right")
+        self.more.setAccessibleName("Other ways to save")
+        self.more.setToolTip("Other ways to save")
+        self.more.setMenu(QMenu(self.more))
+        self.more.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        saving = row(self.save_button, self.more, spacing=0)
+        left = (self.title, self.question)
+        self.setLayout(row(*left, None, self.caution, self.model, saving, spacing=10))
         session.changed.connect(self._refresh)
         self._refresh()
+
+    def offer(self, actions: Iterable[QAction]) -> None:
+        """List these beside "Save model…"."""
+        self.more.menu().addActions(list(actions))
 
     def show_stop(self, stop: Stop) -> None:
         self.title.setText(stop.title if stop.question else "")
@@ -49,3 +64,4 @@ class Header(QWidget):
         self.caution.setToolTip(plain_tooltip("\n\n".join(doubts)))
         self.caution.setVisible(bool(doubts or (model and model.cautions)))
         self.save_button.setVisible(model is not None)
+        self.more.setVisible(model is not None)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
 from lvqstudio.gui import preferences
-from lvqstudio.gui.exporting import export_parameters, save_model
+from lvqstudio.gui.exporting import export_parameters, prototype_pictures, save_model
 from lvqstudio.gui.manual import Manual, show_about
 from lvqstudio.gui.rail import STOPS
 from lvqstudio.gui.reporting import save_report
@@ -63,6 +63,12 @@ def _table(window: MainWindow) -> dict[str, list[_Entry | None]]:
             ),
             _Entry(
                 "save-model", "Save &model…", partial(save_model, window, session), "Ctrl+E", model
+            ),
+            _Entry(
+                "save-pictures",
+                "Save model &with pictures…",
+                partial(save_model, window, session, pictures=True),
+                needs=partial(prototype_pictures, session),
             ),
             _Entry(
                 "export",

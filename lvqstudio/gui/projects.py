@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, Qt, QTimer, Signal
@@ -10,9 +11,11 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from lvqstudio.common.files import state_folder
 from lvqstudio.common.progress import Progress
 from lvqstudio.gui import preferences
+from lvqstudio.gui.exporting import choose_model_file, write_file
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.tasks import Task
 from lvqstudio.gui.widgets import dialogs
+from lvqstudio.model.model import MODEL_SUFFIX, Model
 from lvqstudio.study.locating import with_all_digests
 from lvqstudio.study.project import PROJECT_SUFFIX, save_project
 
@@ -48,13 +51,14 @@ class Projects(QObject):
         super().__init__(window)
         self._session, self._window = session, window
         self.path: Path | None = None
-        self.saving, self.autosaving = Task(self), Task(self)
+        self.autosaving = Task(self)
         self._saved_revision = self._autosaved_revision = 0
         self._autosave: tuple[Path, QLockFile] | None = None
         self._timer = QTimer(self, interval=_AUTOSAVE_MS, singleShot=True)
         self._timer.timeout.connect(self._save_a_copy)
         session.changed.connect(self._session_changed)
         session.replaced.connect(self._session_replaced)
+        session.unsaved_model_left.connect(self._offer_to_save, Qt.ConnectionType.QueuedConnection)
 
     @property
     def unsaved(self) -> bool:
@@ -86,26 +90,26 @@ class Projects(QObject):
         def work(progress: Progress) -> None:
             save_project(with_all_digests(study, progress), path)
 
-        def saved(_: None) -> None:
+        def saved() -> None:
             preferences.remember(path)
-            self._session.notified.emit(f"Saved {path.name}")
             if self._session.history is history:
                 self.path, self._saved_revision = path, revision
                 if not self.unsaved:
                     self.drop_autosave()
                 self.changed.emit()
                 if then:
-                    self.when_safe(then)
+                    self._when_project_is_safe(then)
 
-        self.saving.start(work, saved)
+        write_file(self._session, path, work, saved)
 
     def when_safe(self, action: Callable[[], object]) -> None:
         """Do something that ends the study, once its work is saved or given up."""
-        answer = self._ask() if self.unsaved else _Button.Discard
-        if answer == _Button.Save:
-            self.save(action)
-        elif answer == _Button.Discard:
-            action()
+        unsaved = self._session.unsaved_model
+        answer = self._ask_about_model(unsaved[1]) if unsaved else _Button.Discard
+        if answer == _Button.Discard:
+            self._when_project_is_safe(action)
+        elif answer == _Button.Save and unsaved:
+            self._save_model(*unsaved, lambda: self._when_project_is_safe(action))
 
     def drop_autosave(self) -> None:
         self._timer.stop()
@@ -115,11 +119,43 @@ class Projects(QObject):
             path.unlink(missing_ok=True)
             lock.unlock()
 
-    def _ask(self) -> int:
-        box = QMessageBox(QMessageBox.Icon.Question, "Unsaved work", "", parent=self._window)
+    def _when_project_is_safe(self, action: Callable[[], object]) -> None:
+        question = "Save your edits and runs as a project first?"
+        answer = self._ask(question) if self.unsaved else _Button.Discard
+        if answer == _Button.Save:
+            self.save(action)
+        elif answer == _Button.Discard:
+            action()
+
+    def _offer_to_save(self, model: Model, name: str) -> None:
+        """Ask until a model that is no longer the current one is saved or given up."""
+        while self._ask_about_model(name, may_cancel=False) == _Button.Save:
+            if self._save_model(model, name):
+                return
+
+    def _save_model(
+        self, model: Model, name: str, then: Callable[[], object] = lambda: None
+    ) -> bool:
+        path = choose_model_file(self._window, name.replace(MODEL_SUFFIX, ""))
+        if path is None:
+            return False
+
+        def saved() -> None:
+            self._session.model_saved(model, path)
+            then()
+
+        write_file(self._session, path, lambda _: replace(model, pictures=()).save(path), saved)
+        return True
+
+    def _ask_about_model(self, name: str, may_cancel: bool = True) -> int:
+        return self._ask(f"The model “{name}” was never saved. Save it now?", may_cancel)
+
+    def _ask(self, question: str, may_cancel: bool = True) -> int:
+        box = QMessageBox(QMessageBox.Icon.Question, "Unsaved work", question, parent=self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText("Save your edits and runs as a project first?")
-        box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
+        box.setStandardButtons(_Button.Save | _Button.Discard)
+        if may_cancel:
+            box.addButton(_Button.Cancel)
         box.setDefaultButton(_Button.Save)
         return box.exec()
 

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Signal
 from lvqstudio.common.progress import Progress
 from lvqstudio.data.dataset import PhotoSet
 from lvqstudio.evaluation.runs import Run, build
-from lvqstudio.gui.tasks import Task
-from lvqstudio.model.model import Model
+from lvqstudio.gui.tasks import Task, TaskQueue
+from lvqstudio.model.model import MODEL_SUFFIX, Model
 from lvqstudio.study.history import History
 from lvqstudio.study.preparation import Prepared, prepare
 from lvqstudio.study.study import Study
@@ -35,6 +35,8 @@ class Session(QObject):
     """A line for the foot of the window, such as "Saved"."""
     informed = Signal(str)
     """A message that stays above the page."""
+    unsaved_model_left = Signal(object, str)
+    """Another model has taken the place of this one, which exists nowhere else."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -42,10 +44,9 @@ class Session(QObject):
         self.selection = Selection()
         self.problem = ""
         """Why the samples could not be measured."""
-        self.save_pictures = False
         self.loading, self.preparing, self.building = Task(self), Task(self), Task(self)
-        self.writing = Task(self)
-        """For the user's files, such as models and reports."""
+        self.writing = TaskQueue(self)
+        """For the user's files, such as projects, models and reports."""
         self.combining = Task(self)
         """For merging and adapting."""
         self._latest: Prepared | None = None
@@ -77,6 +78,12 @@ class Session(QObject):
     @property
     def model_name(self) -> str:
         return self._opened[1] if self._opened else self.run.name if self.run else ""
+
+    @property
+    def unsaved_model(self) -> tuple[Model, str] | None:
+        """The current model and its name, if that is the name of neither a run nor a file."""
+        opened = self._opened
+        return opened if opened and not opened[1].lower().endswith(MODEL_SUFFIX) else None
 
     def why_stale(self, run: Run) -> str | None:
         """Say what has changed since a run was made, if anything."""
@@ -171,25 +178,32 @@ class Session(QObject):
     def add_run(self, run: Run, make_current: bool = True) -> None:
         assert self.study is not None
         if make_current:
-            self._opened = None
+            self._replace_opened(None)
         self.change(self.study.with_run(run, make_current))
 
     def use_run(self, position: int) -> None:
         assert self.study is not None
-        self._opened = None
+        self._replace_opened(None)
         self.change(replace(self.study, current=position))
 
     def use_model(self, model: Model, name: str) -> None:
         """Make a model that belongs to no run, such as one from a file, the current one."""
-        self._opened = (model, name)
+        self._replace_opened((model, name))
         self.changed.emit()
+
+    def model_saved(self, model: Model, path: Path) -> None:
+        """Name the current model after its file, if it is this one and belongs to no run."""
+        if self._opened and self._opened[0] is model:
+            self._opened = (model, path.name)
+            self.changed.emit()
 
     def update_model(self, model: Model) -> None:
         """Keep a change to the current model, such as another threshold."""
         if self.study and self.run:
             self.change(self.study.with_current_run(replace(self.run, model=model)))
         else:
-            self.use_model(model, self.model_name)
+            self._opened = (model, self.model_name)
+            self.changed.emit()
 
     def select(self, names: Iterable[str], title: str = "") -> None:
         """Show these samples of the study in the inspector."""
@@ -197,6 +211,11 @@ class Session(QObject):
         if selection != self.selection:
             self.selection = selection
             self.selection_changed.emit()
+
+    def _replace_opened(self, opened: tuple[Model, str] | None) -> None:
+        left, self._opened = self.unsaved_model, opened
+        if left:
+            self.unsaved_model_left.emit(*left)
 
     def _step(self, move: Callable[[History], None]) -> None:
         if self.history:

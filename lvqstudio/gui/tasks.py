@@ -7,8 +7,9 @@ import gc
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
@@ -65,6 +66,7 @@ class Task(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._job: _Job | None = None
+        self._busy = False
 
     @property
     def running(self) -> bool:
@@ -90,8 +92,7 @@ class Task(QObject):
             _timer().start()
         if old:
             old.cancelled = True
-        else:
-            self.busy_changed.emit(True)
+        self._set_busy(True)
 
     def cancel(self) -> None:
         """Ask the work to stop, without waiting for it."""
@@ -110,14 +111,14 @@ class Task(QObject):
             if wait:
                 job.thread.join()
 
-    def finish(self) -> None:
-        """Wait until the work has ended by itself."""
-        if self._job is not None:
-            self._job.thread.join()
-
     def _release(self) -> None:
         self._job = None
-        self.busy_changed.emit(False)
+        self._set_busy(False)
+
+    def _set_busy(self, busy: bool) -> None:
+        if busy != self._busy:
+            self._busy = busy
+            self.busy_changed.emit(busy)
 
     def _report(self, job: _Job) -> None:
         now = time.monotonic()
@@ -135,6 +136,49 @@ class Task(QObject):
             self.failed.emit(str(job.error))
         else:
             sys.excepthook(type(job.error), job.error, job.error.__traceback__)
+
+
+class TaskQueue(Task):
+    """Runs work in turn and drops none: for the user's files. Closing waits for it.
+
+    Work that a result starts goes first, so the steps of one file stay together.
+    """
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._waiting: deque[Callable[[], None]] = deque()
+
+    def start(
+        self,
+        work: Callable[[Progress], Result],
+        on_result: Callable[[Result], object],
+        *,
+        keep_after_cancel: bool = False,
+    ) -> None:
+        begin = partial(super().start, work, on_result, keep_after_cancel=keep_after_cancel)
+        if self.running:
+            self._waiting.append(begin)
+        else:
+            begin()
+
+    def cancel(self) -> None:
+        """Stop the present work, and go on with the rest."""
+        super().cancel()
+        self._go_on()
+
+    def _release(self) -> None:
+        self._job = None
+
+    def _finish(self, job: _Job) -> None:
+        try:
+            super()._finish(job)
+        finally:
+            self._go_on()
+
+    def _go_on(self) -> None:
+        if self._waiting and not self.running:
+            self._waiting.popleft()()
+        self._set_busy(self.running)
 
 
 def wait_for_all_tasks() -> None:

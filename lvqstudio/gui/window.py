@@ -20,12 +20,14 @@ from lvqstudio.gui.projects import Projects
 from lvqstudio.gui.rail import STOPS, Rail
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.style import apply_style
-from lvqstudio.gui.tasks import wait_for_all_tasks
+from lvqstudio.gui.tasks import TaskQueue, wait_for_all_tasks
 from lvqstudio.gui.widgets.basics import ElidedLabel, column, row
 from lvqstudio.gui.widgets.messages import Messages
 from lvqstudio.gui.widgets.task_bar import TaskBar
 
 _NOTICE_MS = 6000
+_USUAL_SIZE, _ROOM_FOR_A_FRAME = QSize(1440, 900), 60
+_OTHER_WAYS_TO_SAVE = ("save-pictures", "export", "save-report", "save")
 
 
 class MainWindow(QMainWindow):
@@ -38,8 +40,9 @@ class MainWindow(QMainWindow):
         self.messages, self.notice = Messages(), ElidedLabel(role="hint")
         self._stack = QStackedWidget()
         self._pages: dict[str, Page] = {}
-        self._may_close = False
+        self._may_close = self._closes_after_writing = False
         self.menus = Menus(self)
+        self.header.offer(self.menus.actions[name] for name in _OTHER_WAYS_TO_SAVE)
 
         tasks = {
             "opening": session.loading,
@@ -47,7 +50,6 @@ class MainWindow(QMainWindow):
             "validating": session.building,
             "writing": session.writing,
             "combining": session.combining,
-            "saving": self.projects.saving,
         }
         self.task_bars = {name: TaskBar(task) for name, task in tasks.items()}
         for name, task in (tasks | {"autosaving": self.projects.autosaving}).items():
@@ -70,9 +72,16 @@ class MainWindow(QMainWindow):
         self.projects.changed.connect(self._retitle)
         self.opener.lesson_requested.connect(self.open_lesson)
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.resize(self.screen().availableSize().boundedTo(_USUAL_SIZE))
         self._retitle()
         self.go_to("welcome")
+
+    def show_to_fit(self) -> None:
+        """Show the window; on a small screen maximised, or its frame would push it off the edge."""
+        if self.screen().availableSize().height() < _USUAL_SIZE.height() + _ROOM_FOR_A_FRAME:
+            self.showMaximized()
+        else:
+            self.show()
 
     def page(self, name: str) -> Any:
         """Return a page. Each is built on first use, so that the window shows sooner."""
@@ -119,20 +128,35 @@ class MainWindow(QMainWindow):
             self.opener.open(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if writing := next((each for each in self.findChildren(TaskQueue) if each.running), None):
+            event.ignore()
+            writing.busy_changed.connect(self._writing_changed)
+            writing.failed.connect(self._stay_open)
+            self._closes_after_writing = True
+            self._notify("The window closes as soon as your files are saved.")
+            return
         if not (self._may_close or all(page.may_close() for page in self._pages.values())):
             event.ignore()
             return
-        if not self._may_close and self.projects.unsaved:
+        if not self._may_close and (self.projects.unsaved or self.session.unsaved_model):
             event.ignore()
             self.projects.when_safe(self._close_for_good)
             return
-        self.session.writing.finish()
         self.session.replaced.emit()
         wait_for_all_tasks()
 
     def _close_for_good(self) -> None:
         self._may_close = True
         QTimer.singleShot(0, self, self.close)
+
+    def _writing_changed(self, busy: bool) -> None:
+        if self._closes_after_writing and not busy:
+            self._closes_after_writing = False
+            QTimer.singleShot(0, self, self.close)
+
+    def _stay_open(self) -> None:
+        self._may_close = self._closes_after_writing = False
+        self.notice.hide()
 
     def _clear_failure(self, name: str, trying_again: bool) -> None:
         if trying_again:

@@ -35,6 +35,8 @@ class _Matrix(Figure):
     """The row and the column."""
 
     selected: tuple[int, int] | None = None
+    names_below = True
+    """A small symmetric matrix does without them."""
     _grid = QRectF()
 
     def _set_matrix(self, matrix: Floats, rows: Sequence[str], columns: Sequence[str]) -> None:
@@ -64,13 +66,20 @@ class _Matrix(Figure):
 
     def _draw(self, canvas: Canvas, area: QRectF) -> None:
         line, (rows, columns) = canvas.line_height, self.matrix.shape
-        gutter = min(max(map(canvas.width_of, self._rows)), area.width() * 0.3) + 6
+        gutter = (
+            min(
+                max(map(canvas.width_of, self._rows)),
+                area.width() * (0.3 if self.names_below else 0.45),
+            )
+            + 6
+        )
         longest = max(map(canvas.width_of, self._columns))
         width = min((area.width() - gutter) / columns, 110 * canvas.unit)
         if width <= 0:
             return
         turned = width < min(longest + 2, 60 * canvas.unit)
         foot = (min(longest, area.height() * 0.3) if turned else line) + 4
+        foot *= self.names_below
         height = min((area.height() - foot) / rows, width)
         width = min(width, max(2.4 * height, 44 * canvas.unit, 0 if turned else longest + 4))
         self._grid = grid = QRectF(0, 0, width * columns, height * rows)
@@ -80,7 +89,7 @@ class _Matrix(Figure):
         for i in range(0, rows, int(np.ceil(0.68 * line / height))):
             cell = QRectF(grid.left() - gutter, grid.top() + i * height, gutter - 6, height)
             canvas.text(cell, self._rows[i], RIGHT, ink)
-        for j in range(0, columns, int(np.ceil(0.8 * line / width))):
+        for j in range(0, columns * self.names_below, int(np.ceil(0.8 * line / width))):
             cell = QRectF(grid.left() + j * width, grid.bottom() + 3, width, line)
             if turned:
                 start = QPointF(cell.center().x(), grid.bottom() + foot)

@@ -36,7 +36,7 @@ def nothing_left_behind(qapp):
 @pytest.fixture
 def window(qtbot, monkeypatch):
     """The main window at the smallest size that it must fit; unsaved work is discarded."""
-    monkeypatch.setattr(Projects, "_ask", lambda _: QMessageBox.StandardButton.Discard)
+    monkeypatch.setattr(Projects, "_ask", lambda *_: QMessageBox.StandardButton.Discard)
     monkeypatch.setattr(DiagnosePage, "_ask_to_discard", lambda _: True)
     window = MainWindow()
     window.resize(1366, 768)

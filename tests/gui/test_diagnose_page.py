@@ -159,11 +159,13 @@ def test_counts_for_each_farm_lead_to_its_photos(user, page, tmp_path):
     assert [line[-1] for line in book["Counts"]] == ["total", 4, 4]
 
 
-def test_pictures_are_saved_only_when_ticked(user, page, tmp_path):
+def test_pictures_are_saved_only_when_asked_for(user, page, tmp_path):
     window = user.window
     assert not load_model(save(user, tmp_path / "plain.lvq", "Save model…")).pictures
-    user.click("with pictures")
-    model = load_model(save(user, tmp_path / "shown.lvq", "Save model…"))
+    user.will_choose(tmp_path / "shown.lvq")
+    window.menus.actions["save-pictures"].trigger()
+    user.wait()
+    model = load_model(tmp_path / "shown.lvq")
     assert len(model.pictures) == len(model.prototype_classes)
     assert not any(Image.open(io.BytesIO(picture)).getexif() for picture in model.pictures)
 
@@ -174,7 +176,7 @@ def test_pictures_are_saved_only_when_ticked(user, page, tmp_path):
     assert not load_model(save(user, tmp_path / "again.lvq", "Save model…")).pictures
     window.opener.open([tmp_path / "plain.lvq"])
     user.wait()
-    assert page.why.curves.isVisible() and not window.header.pictures.isVisible()
+    assert page.why.curves.isVisible() and not window.menus.actions["save-pictures"].isEnabled()
     user.will_choose(tmp_path / "p.npz")
     window.menus.actions["export"].trigger()
     user.wait()

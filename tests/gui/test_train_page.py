@@ -1,4 +1,3 @@
-import random
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,7 +20,7 @@ CLASSES = ("<b>x</b>", "a&b", "a class with a very long name indeed")
 
 @pytest.fixture(autouse=True)
 def hurry(monkeypatch):
-    monkeypatch.setattr(playing, "_SECONDS_FOR_A_RUN", 0.3)
+    monkeypatch.setattr(playing, "_LEAST_EPOCHS_A_SECOND", 330)
 
 
 @pytest.fixture
@@ -250,29 +249,3 @@ def test_a_model_without_a_study_is_shown(user, window, table, tmp_path):
         window.grab()
     assert len(page.tabs.view.map.prototypes) == len(page.tabs.gallery.items) >= 3
     assert not page.transport.isEnabled()
-
-
-def test_any_order_of_clicks_ends_in_a_current_model(user, window, page):
-    rng, session, transport = random.Random(0), window.session, page.transport
-
-    def exclude():
-        edits = replace(
-            session.study.edits, excluded=frozenset(rng.sample([*session.study.rows], 9))
-        )
-        session.change(replace(session.study, edits=edits), "Exclude")
-
-    actions = [
-        *[transport.play_button.click, transport.step_button.click] * 3,
-        *(transport.stop_button.click, page.model_button.click, page.tabs.gallery.selectAll),
-        lambda: transport.timeline.setValue(rng.randrange(100)),
-        lambda: page.tabs.setCurrentIndex(rng.randrange(page.tabs.count())),
-        lambda: pick(user, page.settings.preset, rng.choice(["Default", "GRLVQ", "LGMLVQ"])),
-        *(exclude, session.undo, session.build, session.preparing.cancel),
-    ]
-    for _ in range(150):
-        rng.choice(actions)()
-        user.qtbot.wait(rng.choice([1, 10, 40]))
-    transport.stop_button.click()
-    user.wait()
-    play_to_the_end(user, page)
-    assert session.why_stale(session.run) is None

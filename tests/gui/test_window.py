@@ -102,18 +102,75 @@ def test_closing_with_unsaved_work_asks_and_stays_open_until_it_is_saved(
     user.open(table)
     exclude_a_row(window.session)
     with monkeypatch.context() as patch:
-        patch.setattr(Projects, "_ask", lambda _: Button.Cancel)
+        patch.setattr(Projects, "_ask", lambda *_: Button.Cancel)
         assert not window.close()
-        patch.setattr(Projects, "_ask", lambda _: Button.Save)
+        patch.setattr(Projects, "_ask", lambda *_: Button.Save)
         user.will_choose(tmp_path / "no such folder" / "work.lvqproj")
         window.close()
         user.wait()
-        assert window.isVisible() and "Cannot write" in window.messages.text("saving")
+        assert window.isVisible() and "Cannot write" in window.messages.text("writing")
         user.will_choose(tmp_path / "work.lvqproj")
         window.close()
         user.wait(window.isHidden)
     assert open_project(tmp_path / "work.lvqproj").edits.excluded == {"2"}
     assert not abandoned_autosaves()
+
+
+def test_files_asked_for_at_once_are_all_written_before_the_window_closes(
+    user, window, table, tmp_path
+):
+    user.open(table)
+    user.train()
+    files = {"save-report": "a.html", "save-model": "b.lvq", "export": "c.npz", "save": "d.lvqproj"}
+    for action, name in files.items():
+        user.will_choose(tmp_path / name)
+        choose(window, action)
+    assert not window.close()
+    user.wait(window.isHidden)
+    assert all((tmp_path / name).stat().st_size for name in files.values())
+
+
+def test_a_file_that_fails_keeps_the_window_open_and_the_next_is_written(
+    user, window, table, tmp_path
+):
+    user.open(table)
+    user.train()
+    for path in (tmp_path / "no such folder" / "a.lvq", tmp_path / "b.lvq"):
+        user.will_choose(path)
+        user.click("Save model…")
+    window.close()
+    user.wait()
+    user.qtbot.wait(20)
+    assert window.isVisible() and "Cannot write" in window.messages.text("writing")
+    assert (tmp_path / "b.lvq").exists()
+
+
+def test_a_model_that_was_never_saved_is_not_lost_without_a_question(
+    user, window, table, tmp_path, monkeypatch
+):
+    user.open(table)
+    user.train()
+    session, model = window.session, window.session.model
+    with monkeypatch.context() as patch:
+        patch.setattr(Projects, "_ask", lambda *_: Button.Save)
+        session.use_model(model, "2 models merged")
+        user.will_choose(tmp_path / "replaced.lvq")
+        session.use_run(0)
+        user.wait((tmp_path / "replaced.lvq").exists)
+        user.will_choose(tmp_path / "work.lvqproj")
+        choose(window, "save")
+        user.wait()
+
+        session.use_model(model, "3 models merged")
+        patch.setattr(Projects, "_ask", lambda *_: Button.Cancel)
+        window.close()
+        user.qtbot.wait(20)
+        assert window.isVisible()
+        patch.setattr(Projects, "_ask", lambda *_: Button.Save)
+        user.will_choose(tmp_path / "closed.lvq")
+        window.close()
+        user.wait(window.isHidden)
+    assert session.model_name == "closed.lvq" and (tmp_path / "closed.lvq").exists()
 
 
 RUN_WINDOW = """

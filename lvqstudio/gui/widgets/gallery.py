@@ -55,8 +55,10 @@ class Gallery(QListView):
     item_clicked = Signal(int)
     item_activated = Signal(int)
 
-    def __init__(self, tile: int = 128, empty: str = "") -> None:
+    def __init__(self, tile: int = 128, empty: str = "", *, largest: int = 0) -> None:
+        """A few photos grow from `tile` up to `largest` pixels, as far as all stay in view."""
         super().__init__()
+        self._largest = largest
         self.items: Sequence[GalleryItem] = ()
         self.empty_message = empty
         self._tile = tile
@@ -139,12 +141,22 @@ class Gallery(QListView):
     def _fit(self) -> None:
         """Widen the tiles to fill the rows, always leaving room for the scroll bar."""
         room = self.contentsRect().width() - self.verticalScrollBar().sizeHint().width() - 2
-        width = max(room // max(1, round(room / (self._tile + 2 * _PADDING))), 40)
+        columns = max(1, round(room / (self._tile + 2 * _PADDING)))
+        while self._has_pictures and columns > 1:
+            wider, rows = self._size_at(room // (columns - 1)), -(-len(self.items) // (columns - 1))
+            if (
+                wider.width() > self._largest
+                or rows * wider.height() > self.contentsRect().height()
+            ):
+                break
+            columns -= 1
+        if (size := self._size_at(max(room // columns, 40))) != self.gridSize():
+            self.setGridSize(size)
+
+    def _size_at(self, width: int) -> QSize:
         line = self.fontMetrics().height() + 2
         picture = round(0.8 * width) if self._has_pictures else 4
-        size = QSize(width, picture + line * (1 + self._has_details) + 2 * _PADDING)
-        if size != self.gridSize():
-            self.setGridSize(size)
+        return QSize(width, picture + line * (1 + self._has_details) + 2 * _PADDING)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

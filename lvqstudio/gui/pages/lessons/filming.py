@@ -11,14 +11,14 @@ from PySide6.QtGui import QImage
 from lvqstudio.common.arrays import Pixels
 from lvqstudio.common.progress import Progress
 from lvqstudio.gui.pages.lessons.stage import Film
-from lvqstudio.gui.tasks import Task
+from lvqstudio.gui.tasks import TaskQueue
 from lvqstudio.lessons.animation import write_gif
 
 
 class Filming(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.task = Task(self)
+        self.task = TaskQueue(self)
         self._frames: Iterator[QImage] = iter(())
         self._queue: SimpleQueue[Pixels] = SimpleQueue()
         self._timer = QTimer(self, interval=5)

@@ -245,6 +245,9 @@ class Player(QWidget):
             self.notified.emit(f"Saved {path.name}")
 
     def _save_gif(self) -> None:
+        if self.filming.task.running:
+            self.notified.emit("One animation is still being saved.")
+            return
         name = _file_name(self.step.title, ".gif")
         path = dialogs.choose_save(self, "Save the run", name, "Animated GIF (*.gif)")
         if path and self.stage.has_run:

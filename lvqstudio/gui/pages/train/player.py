@@ -11,8 +11,8 @@ from lvqstudio.study.frames import Frame
 from lvqstudio.study.live import LiveRun
 
 _TICK_MS = 25
-_SECONDS_FOR_A_RUN = 3.0
-_LEAST_EPOCHS_A_SECOND = 8
+# Most happens in the first epochs, so the pace starts slowly and grows with the epoch.
+_LEAST_EPOCHS_A_SECOND, _GROWTH_A_SECOND = 6, 1.5
 _LONGEST_LEAP_SECONDS = 0.1
 
 
@@ -123,7 +123,7 @@ class Player(QObject):
         if last < 0:
             return
         if self.state is State.PLAYING and self.frame:
-            rate = max(live.length / _SECONDS_FOR_A_RUN, _LEAST_EPOCHS_A_SECOND)
+            rate = max(_GROWTH_A_SECOND * self._wanted, _LEAST_EPOCHS_A_SECOND)
             self._wanted = min(self._wanted + rate * seconds, last + 0.99)
         wanted = min(self.wanted, last)
         self._show(*live.frame(wanted))

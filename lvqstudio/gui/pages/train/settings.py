@@ -99,7 +99,7 @@ def _expert_fields() -> list[tuple[str, str, Field, str]]:
         ("relevance", "Form of Λ", _Choice(forms), "Only a signed Λ can have negative entries."),
         ("relevance_per_class", "Λ per class", _Switch(), "Each class weighs the blocks itself."),
         ("activation", "Cost", _Choice(costs), "The sigmoid attends to borderline samples."),
-        ("slope", "Slope", _Number(0.5, 100, 0.5), "A steeper sigmoid is closer to the error."),
+        ("slope", "Slope", _Number(0, 100, 0.5, "Auto"), "A steep sigmoid is closer to the error."),
         ("class_weights", "Class weights", _Choice(weights), "Balanced classes count alike."),
         ("regularisation", "Regularisation", _Number(0, 10, 0.005), "Keeps matrices' ranks up."),
         ("noise", "Noise", _Number(0, 10, 0.1), "Shakes the features, against overfitting."),

@@ -42,6 +42,8 @@ class Tabs(QTabWidget):
         super().__init__()
         self._session = session
         self.sight: Sight | None = None
+        self._wanted_block = ""
+        """The block that the user chose. Until then, the one that counts most is shown."""
         self._views: dict[str, View] = {}
         self.gallery = Gallery(empty="They appear here when you press Play.")
         self.gallery.setAccessibleName("Prototypes")
@@ -93,6 +95,8 @@ class Tabs(QTabWidget):
         old = self.sight
         if old and old.frame.cast is frame.cast:
             self.sight = replace(old, frame=frame, history=history, epoch=epoch, length=length)
+            if epoch == length:
+                self.sight = replace(self.sight, block=self._choose_block(frame))
             if frame.nearest != old.frame.nearest and not self._photo_timer.isActive():
                 self._photo_timer.start()
         else:
@@ -101,16 +105,22 @@ class Tabs(QTabWidget):
             named = dict(zip(colours.tolist(), frame.cast.classes, strict=True))
             names = [named.get(number, "") for number in range(colours.max() + 1)]
             titles = frame.model.recipe.block_titles
-            block = titles.index(shown) if (shown := self.block.currentText()) in titles else 0
             self.block.clear()
             self.block.addItems(titles)
-            self.block.setCurrentIndex(block)
+            block = self._choose_block(frame)
             selected = self._selected_rows(frame)
             self.sight = Sight(frame, colours, names, selected, (), block, history, epoch, length)
             for tab, kind in enumerate(_VIEWS.values()):
                 self.setTabVisible(tab, len(titles) > 1 or not kind.needs_several_blocks)
             self._list_prototypes()
         self._draw()
+
+    def _choose_block(self, frame: Frame) -> int:
+        titles, weights = frame.model.recipe.block_titles, frame.model.scaled_relevance.mean(axis=0)
+        wanted = self._wanted_block
+        block = titles.index(wanted) if wanted in titles else int(weights.diagonal().argmax())
+        self.block.setCurrentIndex(block)
+        return block
 
     def _draw(self) -> None:
         if self.sight:
@@ -143,6 +153,7 @@ class Tabs(QTabWidget):
         if self.sight:
             self.sight = replace(self.sight, block=block)
             self.block.setCurrentIndex(block)
+            self._wanted_block = self.block.currentText()
             self._draw()
 
     def _click_prototype(self, prototype: int) -> None:

@@ -18,7 +18,6 @@ from lvqstudio.plots.points import PointFigure
 from lvqstudio.plots.sample_map import SampleMap
 from lvqstudio.study.frames import Frame, feature_relevance
 
-_MOST_BLOCKS_IN_A_SMALL_HEATMAP = 4
 _MOST_FEATURES, _MOST_BARS, _MOST_IN_A_LEGEND = 60, 20, 16
 _CELL_WIDTH, _CELL_HEIGHT, _ROW_HEIGHT = 290, 205, 17
 
@@ -80,11 +79,6 @@ class View(QWidget):
         view.prototype_clicked.connect(self.prototype_clicked)
         return view
 
-    def _new_importance(self) -> Bars:
-        bars = Bars("Block importance", "How much each counts.", "Share of the dissimilarity")
-        bars.bar_clicked.connect(self.block_clicked)
-        return bars
-
 
 def draw_map(figure: SampleMap, sight: Sight) -> None:
     frame = sight.frame
@@ -121,6 +115,14 @@ def _draw_history(figure: Curves, sight: Sight, names: dict[int, str], percent: 
     figure.set_cursor(sight.epoch if sight.epoch < len(epochs) - 1 else None)
 
 
+def _new_cost(tip: str) -> Curves:
+    return Curves("Cost", tip, "Epoch", "Cost")
+
+
+def _draw_cost(figure: Curves, sight: Sight) -> None:
+    _draw_history(figure, sight, {0: ""}, percent=False)
+
+
 def _new_errors() -> Curves:
     return Curves("Errors", "Lower is better.", "Epoch", "Wrong")
 
@@ -140,11 +142,15 @@ class Overview(View):
         super().__init__()
         self.map = self._new_map("Map", "")
         self.block, self.errors = self._new_block_view(), _new_errors()
-        self.importance = self._new_importance()
-        self.relevance = Heatmap("Block weights Λ", "How blocks count together.")
+        self.cost = _new_cost("What training lowers.")
+        self.relevance = Heatmap("Block weights Λ", "The diagonal is each block's weight.")
+        self.relevance.names_below = False
         self.relevance.cell_clicked.connect(lambda block, _: self.block_clicked.emit(block))
-        below = row((self.errors, 1), (self.importance, 1), (self.relevance, 1))
-        self.setLayout(row((self.map, 4), (column((self.block, 1), (below, 1)), 6)))
+        above, below = (
+            row((self.block, 1), (self.relevance, 1)),
+            row((self.cost, 1), (self.errors, 1)),
+        )
+        self.setLayout(row((self.map, 1), (column((above, 5), (below, 4)), 2)))
 
     def forget(self) -> None:
         self.map.reset_view()
@@ -152,16 +158,15 @@ class Overview(View):
     def draw(self, sight: Sight) -> None:
         model, cast = sight.frame.model, sight.frame.cast
         some = f" A random {len(cast.names):,} are shown." if cast.total > len(cast.names) else ""
-        self.map.set_tip(f"Near means alike to the model, as far as a flat map can show.{some}")
+        self.map.set_tip(f"Near means alike to the model.{some}")
         self.map.legend_on_screen = len(cast.classes) <= _MOST_IN_A_LEGEND
         draw_map(self.map, sight)
         _draw_block(self.block, sight, sight.block)
         _draw_errors(self.errors, sight)
-        titles, relevance = model.recipe.block_titles, model.scaled_relevance.mean(axis=0)
-        self.relevance.set_data(relevance, titles)
-        self.importance.set_data(titles, relevance.diagonal(), percent=True)
-        self.relevance.setVisible(1 < len(titles) <= _MOST_BLOCKS_IN_A_SMALL_HEATMAP)
-        self.importance.setVisible(len(titles) > _MOST_BLOCKS_IN_A_SMALL_HEATMAP)
+        _draw_cost(self.cost, sight)
+        titles = model.recipe.block_titles
+        self.relevance.set_data(model.scaled_relevance.mean(axis=0), titles)
+        self.relevance.setVisible(len(titles) > 1)
 
 
 class AllBlocks(View):
@@ -211,7 +216,10 @@ class Weights(View):
         super().__init__()
         tip = "The diagonal is each block's weight; other cells say how two count together."
         self.relevance = Heatmap("Block weights Λ", tip)
-        self.importance = self._new_importance()
+        self.importance = Bars(
+            "Block importance", "How much each counts.", "Share of the dissimilarity"
+        )
+        self.importance.bar_clicked.connect(self.block_clicked)
         self.owner = QComboBox()
         self.owner.setAccessibleName("Whose Λ to show")
         self.owner.setSizeAdjustPolicy(
@@ -286,9 +294,9 @@ class History(View):
     def __init__(self) -> None:
         super().__init__()
         tip = "What training lowers. Once it is level, more epochs will not help."
-        self.cost, self.errors = Curves("Cost", tip, "Epoch", "Cost"), _new_errors()
+        self.cost, self.errors = _new_cost(tip), _new_errors()
         self.setLayout(row((self.cost, 1), (self.errors, 1)))
 
     def draw(self, sight: Sight) -> None:
-        _draw_history(self.cost, sight, {0: "Training"}, percent=False)
+        _draw_cost(self.cost, sight)
         _draw_errors(self.errors, sight)
