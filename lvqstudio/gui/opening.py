@@ -18,6 +18,7 @@ from lvqstudio.gui.widgets import dialogs
 from lvqstudio.gui.widgets.thumbnails import thumbnails
 from lvqstudio.lessons import LESSON_SUFFIX
 from lvqstudio.model.model import MODEL_SUFFIX, Model, load_model
+from lvqstudio.study.extending import labels_photos
 from lvqstudio.study.project import PROJECT_SUFFIX, open_project
 from lvqstudio.study.study import Study
 
@@ -34,7 +35,8 @@ class Opener(QObject):
             self.open([folder])
 
     def ask_for_table(self) -> None:
-        self._ask("Open a table", TABLE_FILTER)
+        if path := dialogs.choose_file(self._window, "Open a table", TABLE_FILTER):
+            self.open_source(Source((path.absolute(),)))
 
     def ask_for_project(self) -> None:
         self._ask("Open a project", PROJECT_FILTER)
@@ -55,6 +57,8 @@ class Opener(QObject):
             self.lesson_requested.emit(first)
         elif suffix == PROJECT_SUFFIX:
             self._load(lambda progress: open_project(first, progress), project=first)
+        elif sheets == [first] == paths and (study := self._session.study):
+            self._label_or_open(study, first)
         elif len(sheets) == 1 < len(paths):
             self.open_source(Source(tuple(p for p in paths if p != sheets[0]), labels=sheets[0]))
         else:
@@ -80,6 +84,18 @@ class Opener(QObject):
             return Study.open(Source((demo_folder(progress),)), progress)
 
         self._load(work)
+
+    def _label_or_open(self, study: Study, sheet: Path) -> None:
+        history = self._session.history
+
+        def decided(labels_them: bool) -> None:
+            if labels_them and self._session.history is history:
+                self._session.page_requested.emit("data")
+                choose_labels(self._window, self._session, sheet)
+            else:
+                self.open_source(Source((sheet,)))
+
+        self._session.loading.start(lambda progress: labels_photos(sheet, study, progress), decided)
 
     def _ask(self, title: str, filters: str) -> None:
         if path := dialogs.choose_file(self._window, title, filters):

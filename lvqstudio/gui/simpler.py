@@ -2,13 +2,21 @@
 
 from functools import partial
 
+from lvqstudio.data.dataset import Finding
 from lvqstudio.evaluation.runs import Run
 from lvqstudio.evaluation.simpler import Search, find_simpler
 from lvqstudio.gui.announcing import announce_run
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets.basics import button
 from lvqstudio.gui.widgets.curve_panel import CurvePanel
+from lvqstudio.model.recipe import Recipe
 from lvqstudio.plots.size_curve import SizeCurve
+
+_PICKED_AGAIN = Finding(
+    "hand-picked",
+    "Other simpler models were scored on the same held-back samples before this one, so those "
+    "samples helped to pick it and the score is optimistic. Check it on new samples.",
+)
 
 
 class SimplerModelView(CurvePanel):
@@ -25,6 +33,8 @@ class SimplerModelView(CurvePanel):
         self.search: Search | None = None
         self._basis: object = None
         """What the search, finished or not, was started on."""
+        self._first_scored: dict[str, Recipe] = {}
+        """For each data key, the one point that was picked with no held-back score in view."""
         self.use_button = button("Score and use this model", self._use, role="primary")
         self.foot.addWidget(self.use_button)
         plot.picked.connect(self._describe)
@@ -80,8 +90,12 @@ class SimplerModelView(CurvePanel):
         session, search, point = self._session, self.search, self.plot.current
         if search is None or point is None or session.prepared is None:
             return
-        session.building.start(partial(search.run_of, point, session.prepared.findings), self._add)
+        recipe, findings = search.recipe_of(point), session.prepared.findings
+        if self._first_scored.get(session.prepared.data_key, recipe) != recipe:
+            findings += (_PICKED_AGAIN,)
+        session.building.start(partial(search.run_of, point, findings), self._add)
 
     def _add(self, run: Run) -> None:
+        self._first_scored.setdefault(run.data_key, run.model.recipe)
         self._session.add_run(run)
         announce_run(self.messages, self._session)

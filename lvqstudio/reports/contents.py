@@ -10,7 +10,7 @@ from lvqstudio import __version__
 from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress
 from lvqstudio.data.dataset import Finding, PhotoSet
-from lvqstudio.data.spelling import counted, some_of
+from lvqstudio.data.spelling import class_key, counted, some_of
 from lvqstudio.evaluation.runs import affects_score
 from lvqstudio.evaluation.summary import Summary
 from lvqstudio.model.pictures import small_jpeg
@@ -57,7 +57,7 @@ def compose(subject: Subject, drawings: Mapping[str, Drawing], progress: Progres
         "Test on a new site": _new_sites(subject),
         "Test on separate samples": _separate(subject),
         "Other runs on this data": _comparison(subject),
-        "What the model relies on": drawn("importance", "shuffled", "relevance"),
+        "What the model relies on": drawn("importance", "shuffled", "relevance", "sites"),
         "Prototypes": [*_prototypes(subject, progress), *drawn("prototypes")],
         "Methods": methods,
         "Repeating this run": _command(subject),
@@ -226,10 +226,11 @@ def _prototypes(subject: Subject, progress: Progress) -> list[Part]:
             progress("Reading the prototypes' photos", done, len(by_class))
             if len(lines[-1]) == PHOTOS_IN_A_ROW:
                 lines.append([])
+            folder, _, file = photo.rpartition("/")
+            # Every farm has its IMG_0001, but a class's own folder would only repeat the class.
+            caption = file if class_key(folder) in ("", class_key(name)) else photo
             detail = f"stands for {count:,}"
-            lines[-1].append(
-                Photo(_picture(paths.get(photo)), name, photo.rpartition("/")[2], detail)
-            )
+            lines[-1].append(Photo(_picture(paths.get(photo)), name, caption, detail))
     if any(len(own) > _MOST_PHOTOS for own in by_class.values()):
         parts.append(
             Text(f"Of each class, the {_MOST_PHOTOS} that stand for most photos are shown.")

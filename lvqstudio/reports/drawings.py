@@ -6,6 +6,7 @@ from lvqstudio.evaluation.summary import MOST_CURVES
 from lvqstudio.plots.block_curves import BlockCurves
 from lvqstudio.plots.evidence import Confusion, Importance, Relevance, RocCurves, ShuffleLoss
 from lvqstudio.plots.figure import Figure
+from lvqstudio.plots.site_shares import SiteShares
 from lvqstudio.reports.document import WIDTH, Drawing
 from lvqstudio.reports.subject import Subject
 
@@ -30,6 +31,10 @@ def draw_figures(subject: Subject) -> Iterator[tuple[str, Drawing]]:
         relevance = Relevance()
         relevance.show_validation(validation, blocks)
         yield "relevance", _drawing(relevance, min(160 + 26 * len(blocks), 640))
+    if model.recipe.correct_for and any(model.site_shares):
+        sites = SiteShares()
+        sites.show_shares(model.recipe.correct_for, blocks, model.site_shares)
+        yield "sites", _drawing(sites, min(100 + 20 * len(blocks), 800))
     few = len(model.classes) <= MOST_CURVES and len(model.network.labels) <= _MOST_PROTOTYPE_CURVES
     if few and model.recipe.photos is None:
         yield "prototypes", _drawing(_prototype_curves(subject), 320)

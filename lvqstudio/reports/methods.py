@@ -127,7 +127,8 @@ def _training(model: Model, cite: _Citations) -> list[str]:
     recipe, training = model.recipe, model.recipe.training
     cost = "the relative difference"
     if training.activation == "sigmoid":
-        cost = f"a sigmoid (slope {training.slope:g}) of {cost}"
+        slope = "set by the size of the data" if training.slope is None else f"{training.slope:g}"
+        cost = f"a sigmoid (slope {slope}) of {cost}"
     weights = training.class_weights
     weighted = ", with all classes weighted equally" if weights == "balanced" else ""
     weighted = weighted or ", with chosen weights for the classes" * (weights is not None)
@@ -150,13 +151,28 @@ def _training(model: Model, cite: _Citations) -> list[str]:
     if training.patience:
         said.append("It stopped early, judged by a part of the training samples set aside.")
     if recipe.correct_for:
-        said.append(f"The metric was corrected for differences by {recipe.correct_for}.")
+        said.append(_correction(recipe.correct_for, any(model.site_shares)))
     if recipe.selection:
         said.append(
             f"Real samples, selected by the method “{LOSSES[recipe.selection.loss].title}” "
             f"{cite('selection')}, then replaced the learned prototypes."
         )
     return said
+
+
+def _correction(site: str, needed: bool) -> str:
+    split = (
+        f"To correct for the {site}, each block of the training samples was split by least "
+        f"squares into a class mean and an offset for each {site}."
+    )
+    if not needed:
+        return f"{split} No offsets were larger than shuffling gives, so nothing was changed."
+    return (
+        f"{split} Where the offsets were larger than shuffling gives, each training sample lost "
+        f"its own offset and gained a fifth of that of a random {site}, so that the metric "
+        "learned to ignore their directions. Classes that could not be told from their "
+        f"{site}, and all held-out samples, stayed as they were."
+    )
 
 
 def _validation(run: Run, cite: _Citations) -> list[str]:

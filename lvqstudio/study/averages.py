@@ -1,6 +1,6 @@
 """The average features of each class, and those of one photo to set beside them."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -78,9 +78,10 @@ def values_in(samples: Samples, columns: Sequence[str]) -> Floats:
     return samples.values[:, [places[name] for name in columns]]
 
 
-def classes_in_turn(study: Study) -> list[str]:
-    """Return all names, so that the first few already show every class."""
+def classes_in_turn(study: Study, unreadable: Set[str]) -> list[str]:
+    """Return the readable names, so that the first few already show every class."""
     numbers = class_numbers(study.dataset.labels, study.classes)
     order = np.argsort(numbers, kind="stable")
     turns = np.arange(len(order)) - np.searchsorted(numbers[order], numbers[order])
-    return [study.loaded.names[row] for row in order[np.lexsort((turns, numbers[order] < 0))]]
+    names = (study.loaded.names[row] for row in order[np.lexsort((turns, numbers[order] < 0))])
+    return [name for name in names if name not in unreadable]

@@ -1,8 +1,10 @@
 """Looking through a study's samples: filters, orders, and all that is known to be wrong."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -88,7 +90,27 @@ def noun_for(study: Study) -> str:
     return "row" if isinstance(study.loaded, Table) else "photo"
 
 
-def findings_to_show(study: Study, checked: Sequence[Finding]) -> list[Finding]:
+@dataclass(frozen=True, eq=False)
+class Overview:
+    """What takes a pass through all samples to say."""
+
+    study: Study
+    counts: dict[str, tuple[int, int]]
+    """For each class, the samples that are not excluded, and all of them."""
+    in_use: int
+    findings: list[Finding]
+
+    @classmethod
+    def of(cls, study: Study, checked: Sequence[Finding], unreadable: Set[str]) -> "Overview":
+        data, edits = study.dataset, study.edits
+        left_out = Counter(compress(data.labels, map(edits.excluded.__contains__, data.names)))
+        counts = {name: (all_ - left_out[name], all_) for name, all_ in data.class_counts.items()}
+        broken = [study.rows[name] for name in unreadable if name in study.rows]
+        in_use = len(np.setdiff1d(edits.rows_in_use(data), broken, assume_unique=True))
+        return cls(study, counts, in_use, _findings(study, checked))
+
+
+def _findings(study: Study, checked: Sequence[Finding]) -> list[Finding]:
     """Return the findings of loading, of the checks and of the current run, the gravest first."""
     data = study.dataset
     findings = [f for f in dict.fromkeys((*data.findings, *checked)) if f.code != "unlabelled"]

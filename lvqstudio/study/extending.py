@@ -11,7 +11,10 @@ from pathlib import Path
 from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import UNLABELLED, PhotoSet, Table
+from lvqstudio.data.labels import match_sheet
 from lvqstudio.data.loading import Source, list_photos, load
+from lvqstudio.data.matching import PhotoIndex
+from lvqstudio.data.source import Preview
 from lvqstudio.data.spelling import class_key, made_unique, printable
 from lvqstudio.model.presets import preset_recipe
 from lvqstudio.study.edits import Edits
@@ -20,6 +23,8 @@ from lvqstudio.study.picks import Picks
 from lvqstudio.study.study import Study
 
 ByPhoto = dict[Path, str]
+
+_WIDEST_LABEL_SHEET = 60
 
 
 def add_photos(
@@ -53,6 +58,21 @@ def add_photos(
         for path, label in (labels or {}).items()
     }
     return replace(study, edits=replace(study.edits, labels={**study.edits.labels, **given}))
+
+
+def labels_photos(sheet: Path, study: Study, progress: Progress = no_progress) -> bool:
+    """Say whether a sheet names the study's photos, and is no table of their measurements."""
+    photos = study.loaded
+    if not isinstance(photos, PhotoSet):
+        return False
+    index = PhotoIndex([tuple(name.split("/")) for name in photos.names], photos.title)
+    try:
+        match, *_ = match_sheet(sheet, index, photos.names, Source(), progress, Preview())
+    except InputError:
+        return False
+    # A few cells of any table may happen to read like photos' numbers.
+    fits = 2 * match.failed < len(match.row_numbers) or 2 * len(match.rows_of) > len(photos)
+    return fits and len(match.sheet.columns) <= _WIDEST_LABEL_SHEET
 
 
 def read_again(study: Study, source: Source, progress: Progress = no_progress) -> Study:

@@ -15,22 +15,22 @@ from lvqstudio.study.edits import class_named
 from lvqstudio.study.extending import add_photos
 from lvqstudio.study.study import Study
 
-Key = Path | tuple[Source, str, int]
-"""A photo, or a table, one of its rows and `Batch.version`."""
+Key = Path | tuple[Dataset | str, str]
+"""A photo, or a `Batch.origin` and one of its rows."""
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
     dataset: Dataset
     source: Source
-    version: int = 0
-    """When the file was last changed: in an edited table, a number may mean another row."""
+    origin: Dataset | str = ""
+    """What the rows' numbers refer to: a study's own table, or a file as it was last saved."""
 
     @classmethod
     def read(cls, paths: Sequence[Path], recipe: Recipe, progress: Progress) -> "Batch":
         dataset = read_files(paths, recipe, progress)
-        version = 0 if isinstance(dataset, PhotoSet) else paths[0].stat().st_mtime_ns
-        return cls(dataset, Source(tuple(paths)), version)
+        saved = 0 if isinstance(dataset, PhotoSet) else paths[0].stat().st_mtime_ns
+        return cls(dataset, Source(tuple(paths)), f"{paths[0]} {saved}")
 
     @classmethod
     def unlabelled(cls, study: Study) -> "Batch":
@@ -40,13 +40,13 @@ class Batch:
         rows = [row for row, (name, label) in pairs if label == UNLABELLED and name not in excluded]
         if not rows:
             raise InputError("All the samples without a class are excluded. Include them first.")
-        return cls(replace(data.take(rows), skipped=(), findings=()), study.source)
+        return cls(replace(data.take(rows), skipped=(), findings=()), study.source, study.loaded)
 
     @cached_property
     def keys(self) -> Sequence[Key]:
         if isinstance(self.dataset, PhotoSet):
             return self.dataset.paths
-        return [(self.source, name, self.version) for name in self.dataset.names]
+        return [(self.origin, name) for name in self.dataset.names]
 
 
 class Reviews:
@@ -61,7 +61,7 @@ class Reviews:
     def give(self, labels: Mapping[Key, str]) -> None:
         self.labels |= labels
         self.not_added |= labels
-        self.at_risk |= labels.keys()
+        self.at_risk.update(labels)
 
     def take_back(self, keys: Iterable[Key]) -> None:
         for key in keys:
@@ -79,11 +79,11 @@ class Reviews:
 
     def for_study(self, study: Study) -> dict[Key, str]:
         """Return the reviews that the study can take: any photos, but only its own rows."""
-        photos = isinstance(study.loaded, PhotoSet)
+        own, photos = study.loaded, isinstance(study.loaded, PhotoSet)
         return {
             key: label
             for key, label in self.not_added.items()
-            if (photos if isinstance(key, Path) else key[0] is study.source)
+            if (key[0] is own if isinstance(key, tuple) else photos)
         }
 
 

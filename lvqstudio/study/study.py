@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import Dataset, PhotoSet
@@ -14,6 +15,9 @@ from lvqstudio.model.presets import PRESETS, preset_recipe
 from lvqstudio.model.recipe import Recipe
 from lvqstudio.study.edits import Edits
 from lvqstudio.study.picks import Picks
+
+# Every edit makes a new study, whose names need not be listed again.
+_ROWS: WeakKeyDictionary[Dataset, dict[str, int]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +56,9 @@ class Study:
     @cached_property
     def rows(self) -> dict[str, int]:
         """The position of each name in `dataset`."""
-        return {name: row for row, name in enumerate(self.loaded.names)}
+        if self.loaded not in _ROWS:
+            _ROWS[self.loaded] = {name: row for row, name in enumerate(self.loaded.names)}
+        return _ROWS[self.loaded]
 
     def has_features_of(self, other: "Study") -> bool:
         """Say whether measuring both would give the same numbers."""

@@ -208,10 +208,40 @@ def test_added_and_moved_photos(user, window, leaves, tmp_path):
     assert "missing" not in user.reads() and "Training uses 36 of 36" in user.reads()
 
 
+def test_a_dropped_sheet_labels_the_open_photos_and_any_other_table_opens(
+    user, window, leaves, tmp_path
+):
+    folder = survey(leaves, tmp_path / "survey", ["Diagnosis", "Sprayed", "Severity"])
+    sheet = (folder / "scores.xlsx").rename(tmp_path / "scores.xlsx")
+    user.open(folder)
+    window.opener.open([sheet])
+    user.wait()
+    user.click(window.findChild(SourceDialog).use_button)
+    user.wait()
+    assert counts(window.page("data")) == {"healthy": "4", "mosaic": "4", "spots": "4"}
+
+    rows = [[at, at / 7, "ab"[at % 2]] for at in range(40)]
+    write_workbook(tmp_path / "rows.xlsx", {"Rows": (["width", "length", "class"], rows)})
+    window.opener.open([tmp_path / "rows.xlsx"])
+    user.wait()
+    assert counts(window.page("data")) == {"a": "20", "b": "20"}
+
+
+def test_an_added_folder_of_photos_offers_its_name_as_their_class(user, page, leaves, tmp_path):
+    user.will_choose(shutil.copytree(leaves / "spots", tmp_path / "rust"))
+    page.commands["folder"].trigger()
+    user.wait()
+    assert "rust" not in counts(page) and "came without a class" in page.messages.text("added")
+    user.click("Label as “rust”")
+    user.wait()
+    assert counts(page)["rust"] == counts(page)["spots"] and not page.messages.text("added")
+
+
 def test_an_edit_made_while_measuring_reaches_the_samples(user, window, leaves):
     window.session.start(Study.open(Source((leaves,))))
     page = user.go_to("data")
     assert window.session.preparing.running
-    page.classes.topLevelItem(0).setCheckState(0, Qt.CheckState.Unchecked)
+    page.editor.use_class("healthy", False)
     user.wait()
+    assert page.classes.topLevelItem(0).checkState(0) == Qt.CheckState.Unchecked
     assert window.session.prepared.samples.classes == ("mosaic", "spots")

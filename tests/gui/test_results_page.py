@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from lvqstudio.data.writing import write_sheet
 from lvqstudio.gui.pages.results.page import TABS
 from lvqstudio.model.model import load_model
 from lvqstudio.study.project import open_project, save_project
@@ -66,7 +67,7 @@ def test_a_cell_opens_its_samples_and_no_tab_widens_the_window(user, page):
     click_row(user, mistakes.table, 0)
     true, predicted = mistakes.table.grid.rows[0][:2]
     assert page.session.selection.title.startswith(f"{true}, taken for {predicted}")
-    for name in TABS:
+    for name in TABS.keys() - {"prototypes"}:
         open_tab(user, page, name)
         assert user.window.inspector.isVisible()
         assert user.window.minimumSizeHint().width() <= 1366
@@ -134,9 +135,47 @@ def test_a_model_from_a_file_is_tested_with_no_data_open(user, page, tmp_path):
     page.session.history = None
     page.session.use_model(load_model(tmp_path / "m.lvq"), "m.lvq")
     assert "was not tested here" in user.reads() and not page.report_button.isEnabled()
+    model = page.session.model
+    assert f"{100 * model.scores['balanced_accuracy']:.1f} %\nChance 33.3 %" in user.reads()
+    prototypes = open_tab(user, page, "prototypes")
+    assert [item.caption for item in prototypes.gallery.items] == model.prototype_classes
+    assert not prototypes.view.curves.is_empty
+    user.click(page.tab_bar, page.tab_bar.tabRect(0).center())
     user.will_choose(tmp_path / "rows.csv")
     press(user, "Test on a table…")
     assert "was trained on 60 of these 60 samples" in user.reads()
+
+
+def test_a_corrected_model_shows_its_blocks_and_which_carried_the_site(user, tmp_path):
+    farms, labels = np.arange(60) % 2, np.arange(60) // 20
+    values = np.random.default_rng(0).normal(size=(60, 4)) + 2 * labels[:, None]
+    values[:, 2:] += 5 * farms[:, None]
+    rows = ([*x, f"Farm {f}", NAMES[c]] for x, f, c in zip(values, farms, labels, strict=True))
+    write_sheet(tmp_path / "rows.csv", ["a.1", "a.2", "b.1", "b.2", "farm", "class"], rows)
+    user.open(tmp_path / "rows.csv")
+    session, page = user.window.session, user.go_to("results")
+    session.change(replace(session.study, recipe=replace(session.study.recipe, correct_for="farm")))
+    press(user, "Cross-validate")
+    blocks = open_tab(user, page, "blocks")
+    assert blocks.sites.isVisible() and blocks.sites.names == ["b", "a"]
+    user.will_choose(tmp_path / "report.html")
+    press(user, "Save report…")
+    text = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "Which blocks carried the farm" in text and "a fifth of that of a random farm" in text
+
+    session.use_model(session.model, "From a file")
+    assert blocks.isVisible() and blocks.sites.isVisible() and not blocks.lost.isVisible()
+    assert np.allclose(blocks.relevance.matrix, session.model.scaled_relevance[0])
+
+
+def test_only_the_first_simpler_model_has_an_unspoilt_score(user, page):
+    view = open_tab(user, page, "simpler")
+    press(user, "Find a simpler model")
+    for point, spoilt in ((0, False), (1, True), (0, False)):
+        view.plot.set_current(point)
+        press(user, "Score and use this model")
+        assert ("hand-picked" in page.session.model.cautions) == spoilt
+        assert ("optimistic" in view.messages.text("score")) == spoilt
 
 
 def test_one_click_makes_the_papers_table_on_the_same_samples(user, leaves, tmp_path):

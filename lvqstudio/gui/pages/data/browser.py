@@ -114,7 +114,9 @@ class Browser(QWidget):
 
         def work(_: object) -> _Shown:
             rows = view.rows(study)
-            positions = {study.loaded.names[row]: at for at, row in enumerate(rows)}
+            every = view == View()
+            names = study.loaded.names
+            positions = study.rows if every else {names[row]: at for at, row in enumerate(rows)}
             photos = {} if isinstance(study.loaded, Table) else positions
             tiles = zip(photos, sample_items(session, photos), strict=False)
             items = [_marked(item, name, study, unreadable) for name, item in tiles]
@@ -124,8 +126,9 @@ class Browser(QWidget):
 
     def selected(self) -> list[str]:
         """Return the selected samples that pass the filters: no edit touches a hidden one."""
-        shown = self._shown.positions if self._shown and not self._lists_skipped else {}
-        return [name for name in self._session.selection.names if name in shown]
+        if self._shown is None or self._lists_skipped:
+            return []
+        return list(filter(self._shown.positions.__contains__, self._session.selection.names))
 
     def _show(self, shown: _Shown) -> None:
         data, view = shown.study.dataset, self.view

@@ -1,8 +1,5 @@
 """The classes, with their counts and their ticks."""
 
-from collections import Counter
-from itertools import compress
-
 from PySide6.QtCore import QEvent, QItemSelectionModel, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem
@@ -10,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidget
 from lvqstudio.gui.widgets.gallery import Index
 from lvqstudio.plots import theme
 from lvqstudio.plots.text import plain_tooltip
-from lvqstudio.study.study import Study
+from lvqstudio.study.browsing import Overview
 
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 _TICK_WIDTH = 26
@@ -36,10 +33,12 @@ class ClassList(QTreeWidget):
         self.itemChanged.connect(self._changed)
         theme.changed.connect(self._draw_markers)
 
-    def show_study(self, study: Study) -> None:
-        data, excluded = study.dataset, study.edits.excluded
-        counts = data.class_counts
-        left_out = Counter(compress(data.labels, map(excluded.__contains__, data.names)))
+    def forget(self) -> None:
+        self._classes = ()
+        self.clear()
+
+    def show_overview(self, overview: Overview) -> None:
+        study, counts = overview.study, overview.counts
         with QSignalBlocker(self):
             if study.classes != self._classes:
                 chosen, self._classes = self.chosen(), study.classes
@@ -51,11 +50,10 @@ class ClassList(QTreeWidget):
                     item.setSelected(name in chosen)
                 self._draw_markers()
                 self.updateGeometry()
-            for item, (name, count) in zip(self._items(), counts.items(), strict=True):
+            for item, (name, (kept, count)) in zip(self._items(), counts.items(), strict=True):
                 unused = name in study.edits.unused_classes
                 item.setCheckState(0, Qt.CheckState.Unchecked if unused else Qt.CheckState.Checked)
-                kept = f"{count - left_out[name]:,} of " if left_out[name] else ""
-                item.setText(1, f"{kept}{count:,}")
+                item.setText(1, f"{kept:,} of {count:,}" if kept < count else f"{count:,}")
 
     def chosen(self) -> list[str]:
         return [item.text(0) for item in self.selectedItems()]

@@ -1,11 +1,12 @@
 """The commands that change labels, classes and the set of samples."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from lvqstudio.data.spelling import counted
+from lvqstudio.data.dataset import UNLABELLED
+from lvqstudio.data.spelling import counted, printable
 from lvqstudio.gui.exporting import SHEET_FILTER
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.source_dialog import TABLE_FILTER, choose_labels
@@ -56,11 +57,22 @@ class Editor:
             verb = "Merge into" if len(old) > 1 or new in study.classes else "Rename class to"
             self._edit(study.edits.with_classes_renamed(study.dataset, old, new), f"{verb} {new}")
 
-    def add_folder(self) -> None:
-        if folder := dialogs.choose_folder(self._parent, "Add a folder of photos"):
-            self._session.change_slowly(
-                lambda study, progress: add_photos(study, [folder], None, progress), "Add photos"
-            )
+    def add_folder(self, unlabelled: Callable[[list[str], str], object]) -> None:
+        """Add a folder, and pass on its photos that have no class, with its name as a class."""
+        folder = dialogs.choose_folder(self._parent, "Add a folder of photos")
+        if folder is None:
+            return
+        count = len(self.study.loaded)
+
+        def added() -> None:
+            data = self.study.dataset
+            new = zip(data.names[count:], data.labels[count:], strict=True)
+            if bare := [name for name, label in new if label == UNLABELLED]:
+                unlabelled(bare, class_named(printable(folder.name), self.study.classes))
+
+        self._session.change_slowly(
+            lambda study, progress: add_photos(study, [folder], None, progress), "Add photos", added
+        )
 
     def add_sheet(self) -> None:
         if sheet := dialogs.choose_file(self._parent, "Add a label sheet", TABLE_FILTER):

@@ -19,7 +19,7 @@ from lvqstudio.gui.session import Session
 from lvqstudio.gui.source_dialog import choose_labels
 from lvqstudio.gui.widgets.basics import Card, ElidedLabel, button, column, label, row
 from lvqstudio.plots import theme
-from lvqstudio.study.browsing import findings_to_show, noun_for
+from lvqstudio.study.browsing import Overview, noun_for
 from lvqstudio.study.locating import MISSING
 from lvqstudio.study.scoring import score_columns
 
@@ -34,6 +34,8 @@ class DataPage(Page):
         self.classes, self.findings = ClassList(), FindingList()
         self._checked: tuple[Finding, ...] = ()
         self._unreadable: tuple[Skipped, ...] = ()
+        self._counting = self.new_task("counting")
+        self._offered: list[str] = []
         self.content.setLayout(row(self._side(), (self._middle(), 1), spacing=12))
         self._add_keys()
         self.classes.ticked.connect(self.editor.use_class)
@@ -64,7 +66,11 @@ class DataPage(Page):
         self.commands = {
             name: self.data_menu.addAction(text, act)
             for name, text, act in (
-                ("folder", "Add a &folder of photos…", editor.add_folder),
+                (
+                    "folder",
+                    "Add a &folder of photos…",
+                    partial(editor.add_folder, self._offer_class),
+                ),
                 ("sheet", "Add a label &sheet…", editor.add_sheet),
                 ("labels", "Choose the &labels…", partial(choose_labels, self, self.session)),
                 ("score", "Make &classes from a score…", self._cut_score),
@@ -114,46 +120,53 @@ class DataPage(Page):
 
     def forget(self) -> None:
         self._checked = self._unreadable = ()
-        self.classes.clearSelection()
+        self.classes.forget()
+        self.findings.set_findings((), "")
         self.browser.forget()
 
     def refresh(self) -> None:
         session, study = self.session, self.editor.study
-        data, noun = study.dataset, noun_for(study)
+        data = study.loaded
         if prepared := session.prepared:
             self._checked = tuple(f for f in prepared.findings if f not in data.findings)
             self._unreadable = prepared.measured.dataset.skipped[len(data.skipped) :]
         elif not session.preparing.running:
             self._checked = self._unreadable = ()
-        self.classes.show_study(study)
-        self._classes_chosen()
-        self.browser.refresh({left.path for left in self._unreadable})
-
-        findings = findings_to_show(study, self._checked)
-        if skipped := self._skipped():
-            findings.append(Finding(SKIPPED, self._describe(skipped)))
-        self.findings.set_findings(findings, noun)
-        verdict = "" if findings else "The checks found no copies and no shortcuts."
-        checking = "Checking for copies and shortcuts…" if session.preparing.running else ""
-        self.checking.setText(verdict if prepared else checking)
-        self.checking.setVisible(bool(self.checking.text()))
-
-        used = len(set(study.classes) - study.edits.unused_classes)
-        in_use = len(prepared.samples if prepared else study.edits.rows_in_use(data))
-        self.summary.setText(
-            f"Training uses {in_use:,} of {counted(len(data), noun)}."
-            if used > 1
-            else f"Training needs two classes. Tick them, or select {noun}s and set their class."
-        )
-        self.train_button.setEnabled(used > 1)
+        checked, unreadable = self._checked, {left.path for left in self._unreadable}
+        self._counting.start(lambda _: Overview.of(study, checked, unreadable), self._show_overview)
+        self.browser.refresh(unreadable)
         for name in ("folder", "sheet"):
             self.commands[name].setVisible(isinstance(data, PhotoSet))
         self.commands["labels"].setVisible(bool(study.source.paths))
         self._show_banners()
 
+    def _show_overview(self, overview: Overview) -> None:
+        session, study, findings = self.session, overview.study, list(overview.findings)
+        noun = noun_for(study)
+        self.classes.show_overview(overview)
+        self._classes_chosen()
+        if skipped := self._skipped():
+            findings.append(Finding(SKIPPED, self._describe(skipped)))
+        self.findings.set_findings(findings, noun)
+        verdict = "" if findings else "The checks found no copies and no shortcuts."
+        checking = "Checking for copies and shortcuts…" if session.preparing.running else ""
+        self.checking.setText(verdict if session.prepared else checking)
+        self.checking.setVisible(bool(self.checking.text()))
+
+        used = len(set(study.classes) - study.edits.unused_classes)
+        self.summary.setText(
+            f"Training uses {overview.in_use:,} of {counted(len(study.loaded), noun)}."
+            if used > 1
+            else f"Training needs two classes. Tick them, or select {noun}s and set their class."
+        )
+        self.train_button.setEnabled(used > 1)
+
     def _show_banners(self) -> None:
         session = self.session
         self.messages.clear("synthetic", "unmeasured")
+        if self._offered and not self._still_unlabelled(self._offered):
+            self._offered = []
+            self.messages.clear("added")
         if self.editor.study.loaded.synthetic:
             text = "This data is synthetic. A model trained on it says nothing about real crops."
             self.messages.info("synthetic", text)
@@ -208,6 +221,23 @@ class DataPage(Page):
     def _rename(self) -> None:
         if chosen := self.classes.chosen():
             self.editor.rename(chosen)
+
+    def _offer_class(self, names: list[str], name: str) -> None:
+        """Ask, because a folder's name may be a class, or just a farm or a month."""
+
+        def label_them() -> None:
+            self.messages.clear("added")
+            self.editor.relabel(self._still_unlabelled(names), name)
+
+        self.browser.show_only(tuple(names))
+        self.session.select(names, "Added")
+        self._offered = names
+        text = f"{counted(len(names), 'photo')} came without a class. Is it the folder's name?"
+        self.messages.info("added", text, (f"Label as “{name.replace('&', '&&')}”", label_them))
+
+    def _still_unlabelled(self, names: list[str]) -> list[str]:
+        labels, rows = self.editor.study.dataset.labels, self.editor.study.rows
+        return [name for name in names if name in rows and labels[rows[name]] == UNLABELLED]
 
     def _cut_score(self) -> None:
         if columns := score_columns(self.editor.study):

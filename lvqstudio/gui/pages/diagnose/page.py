@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox, QStackedWidget, QTabWidget
 from lvqstudio.common.progress import Progress
 from lvqstudio.data.dataset import UNLABELLED
 from lvqstudio.data.headings import PHOTO_SUFFIXES
+from lvqstudio.data.loading import is_table
 from lvqstudio.data.spelling import counted, some_of
 from lvqstudio.features.weights import weights_path
 from lvqstudio.gui.exporting import SHEET_FILTER, write_file
@@ -57,7 +58,10 @@ class DiagnosePage(Page):
         self.save = button("Save results…", self._save_results, icon="table-arrow-right")
         self.retrain = button("", self._add_and_retrain, role="primary")
         self.waiting = ElidedLabel(role="hint")
-        self.invitation = EmptyState("tray-arrow-down", "")
+        self.see_into = button(
+            "See into the model", lambda: session.page_requested.emit("results"), icon="eye-outline"
+        )
+        self.invitation = EmptyState("tray-arrow-down", "", "", self.see_into)
         self.results = ResultsView(session, self.reviews, self.new_task("listing"))
         self.why = WhyView(session, self.new_task("explaining"), self.new_task("regions"))
         self.counts = CountsView(session, self.new_task("counting"))
@@ -83,8 +87,11 @@ class DiagnosePage(Page):
 
     def take_drop(self, paths: list[Path]) -> bool:
         for_the_window = any(path.suffix.lower() in _FOR_THE_WINDOW for path in paths)
-        if self.session.model is None or for_the_window:
+        model = self.session.model
+        if model is None or for_the_window:
             return False
+        if model.recipe.photos and self.session.study and all(map(is_table, paths)):
+            return False  # It may be a label sheet.
         self._diagnose(lambda model, progress: Batch.read(paths, model.recipe, progress))
         return True
 
@@ -93,6 +100,7 @@ class DiagnosePage(Page):
         assert model is not None
         photos = model.recipe.photos is not None
         self.choose_folder.setVisible(photos)
+        self.see_into.setVisible(self.session.run is None)
         self.choose_files.setText("Choose photos…" if photos else "Choose a table…")
         self.invitation.set_text(
             "Drop new photos here" if photos else "Drop a table here",

@@ -19,7 +19,7 @@ from lvqstudio.gui.widgets.gallery import Gallery, GalleryItem
 from lvqstudio.model.diagnosis import Verdict
 from lvqstudio.plots import theme
 from lvqstudio.study.outcomes import DOUBTS, Filter, Outcome
-from lvqstudio.study.reviewing import Key, Reviews
+from lvqstudio.study.reviewing import Reviews
 
 _COLOURS = {"ok": "text", "unsure": "warning", "unfamiliar": "error", "unreadable": "muted"}
 _FILTERS = {
@@ -29,6 +29,7 @@ _FILTERS = {
     "Reviewed": Filter(reviewed=True),
 }
 _DIGITS = "123456789"
+_MOST_REDRAWN_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,8 @@ class ResultsView(QWidget):
     @property
     def current(self) -> int | None:
         """The position in the batch of the first selected sample."""
-        return next(iter(self._selected()), None)
+        runs, listing = self.view.selectionModel().selection().toList(), self._listing
+        return listing.positions[min(run.top() for run in runs)] if listing and runs else None
 
     def show_outcome(self, outcome: Outcome | None) -> None:
         """Show a diagnosis. For the same batch, the filter and the selection stay."""
@@ -212,25 +214,35 @@ class ResultsView(QWidget):
         listing, places = self._listing, self.view.selected()
         if listing is None or not places:
             return
-        outcome, labels = listing.outcome, dict[Key, str]()
-        for place in places:
-            at = listing.positions[place]
-            verdict, key = outcome.diagnosis.verdicts[at], outcome.batch.keys[at]
-            if verdict.status != "unreadable":
-                # What is accepted is what is shown, and that may be an earlier correction.
-                shown = self._reviews.labels.get(key, verdict.predicted)
-                labels[key] = shown if label is None else label
-                if listing.tiles:
-                    listing.tiles[place] = _tile(outcome, at, labels[key], self._colours)
+        outcome, given = listing.outcome, self._reviews.labels
+        verdicts, keys, positions = (
+            outcome.diagnosis.verdicts,
+            outcome.batch.keys,
+            listing.positions,
+        )
+        # In the batch's order, memory is read straight through, which is several times faster.
+        chosen = sorted(map(positions.__getitem__, places))
         if label == "":
-            self._reviews.take_back(labels)
+            self._reviews.take_back(map(keys.__getitem__, chosen))
         else:
-            self._reviews.give(labels)
-        self.gallery.set_items(listing.tiles)
+            # What is accepted is what is shown, and that may be an earlier correction.
+            self._reviews.give(
+                {
+                    keys[at]: label or given.get(keys[at]) or verdicts[at].predicted
+                    for at in chosen
+                    if verdicts[at].status != "unreadable"
+                }
+            )
+        many = len(places) > _MOST_REDRAWN_AT_ONCE
+        if listing.tiles and not many:
+            for place in places:
+                at = positions[place]
+                listing.tiles[place] = _tile(outcome, at, given.get(keys[at], ""), self._colours)
+            self.gallery.set_items(listing.tiles)
         self.grid.viewport().update()
         if label != "":
             self._select([min(places[-1] + 1, len(listing.positions) - 1)])
-        if self._task.running:
+        if self._task.running or (many and listing.tiles):
             self._list()
         self.view.setFocus()
         self.reviewed.emit()

@@ -51,16 +51,18 @@ class PhotoViews(QWidget):
 
     def show_block(self, study: Study, block: str) -> None:
         session, self._block = self._session, block
+        skipped = session.prepared.measured.dataset.skipped if session.prepared else ()
+        unreadable = frozenset(each.path for each in skipped)
 
         def work(_: object) -> tuple[list[str], list[GalleryItem]]:
-            names = classes_in_turn(study)
+            names = classes_in_turn(study, unreadable)
             tiles = zip(names, sample_items(session, names), strict=False)
             return names, [
                 GalleryItem(t.source, t.detail, "", t.class_index, dimmed=t.dimmed, tooltip=name)
                 for name, t in tiles
             ]
 
-        self._tiles.ask((study.loaded, study.edits), work)
+        self._tiles.ask((study.loaded, study.edits, unreadable), work)
         self._show_tab()
 
     def _fill_strip(self) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from lvqstudio.common.progress import Progress
@@ -13,6 +14,7 @@ from lvqstudio.evaluation.summary import Summary
 from lvqstudio.evaluation.validation import Validation
 from lvqstudio.gui.pages.base import Page
 from lvqstudio.gui.pages.results.comparison import ComparisonTab
+from lvqstudio.gui.pages.results.inside import PrototypesTab, RecordTab
 from lvqstudio.gui.pages.results.mistakes import MistakesTab
 from lvqstudio.gui.pages.results.new_data import NewDataTab
 from lvqstudio.gui.pages.results.parts import Evidence
@@ -31,6 +33,7 @@ TABS = {
     "scores": "Scores",
     "mistakes": "Mistakes",
     "blocks": "Blocks",
+    "prototypes": "Prototypes",
     "new": "New data",
     "runs": "Compare runs",
     "simpler": "Simpler model",
@@ -67,7 +70,7 @@ class ResultsPage(Page):
         self.origin = ElidedLabel(role="hint")
         self._source_row = QWidget()
         self._source_row.setLayout(row(self.source, (self.origin, 1)))
-        self.first_step = button("", self._take_first_step, role="primary")
+        self.first_step = button("", session.build, role="primary")
         self.waiting = EmptyState("chart-box-outline", "", "", self.first_step)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.waiting)
@@ -92,13 +95,15 @@ class ResultsPage(Page):
         self._summaries, self._evidence, self._wanted, self._loose_test = {}, [], None, None
 
     def refresh(self) -> None:
-        session, name = self.session, list(TABS)[self.tab_bar.currentIndex()]
+        session = self.session
         self.plan.refresh()
         self.report_button.setEnabled(session.run is not None)
+        self.report_button.setVisible(session.study is not None)
         self.diagnose_button.setEnabled(session.model is not None)
         self._warn_if_stale()
         self._evidence = self._gather_evidence()
         shown = self._choose_evidence()
+        name = self._offer_tabs()
         self._source_row.setVisible(name in _OF_ONE_TEST and shown is not None)
         if name == "simpler" and session.study:
             self._stack.setCurrentWidget(self.tab(name))
@@ -113,10 +118,12 @@ class ResultsPage(Page):
             self.tab(name).show_evidence(shown, summary)
             self._stack.setCurrentWidget(self.tab(name))
         elif self._has_content(name):
-            self.tab(name).refresh()
-            self._stack.setCurrentWidget(self.tab(name))
+            tab = self.tab("record" if name == "scores" else name)
+            tab.refresh()
+            self._stack.setCurrentWidget(tab)
         else:
-            self._invite()
+            text = "Models are trained on most of the samples and tested on the rest, in turn."
+            self._wait("No scores yet", text, self.plan.start.text())
 
     def test_separately(self) -> None:
         """Ask for other photos or another table, and test the current model on them."""
@@ -157,6 +164,10 @@ class ResultsPage(Page):
             return MistakesTab(self.session, self._finding)
         if name == "blocks":
             return BlocksTab(self.session)
+        if name == "record":
+            return RecordTab(self.session, self.test_separately)
+        if name == "prototypes":
+            return PrototypesTab(self.session)
         if name == "new":
             return NewDataTab(self.session, self._leaving, self.test_separately)
         if name == "runs":
@@ -165,11 +176,30 @@ class ResultsPage(Page):
 
         return SimplerModelView(self.session)
 
+    def _offer_tabs(self) -> str:
+        """Hide the tabs that have nothing to say of this model, and return the current one."""
+        session, bar = self.session, self.tab_bar
+        without_run = session.model is not None and session.run is None
+        offered = {
+            "mistakes": bool(self._evidence) or not without_run,
+            "prototypes": without_run,
+            "runs": session.study is not None,
+            "simpler": session.study is not None,
+        }
+        with QSignalBlocker(bar):
+            if not offered.get(list(TABS)[bar.currentIndex()], True):
+                bar.setCurrentIndex(0)
+            for at, name in enumerate(TABS):
+                # Qt forgets to lay the bar out again if the last call changes nothing.
+                if bar.isTabVisible(at) != offered.get(name, True):
+                    bar.setTabVisible(at, offered.get(name, True))
+        return list(TABS)[bar.currentIndex()]
+
     def _has_content(self, name: str) -> bool:
         study = self.session.study
         if name == "runs":
             return bool(study and (study.runs or study.recipe.photos or name in self._tabs))
-        return name == "new" and self.session.model is not None
+        return self.session.model is not None
 
     def _gather_evidence(self) -> list[Evidence]:
         run, model, found = self.session.run, self.session.model, []
@@ -246,23 +276,3 @@ class ResultsPage(Page):
         self.first_step.setText(step)
         self.first_step.setVisible(bool(step))
         self._stack.setCurrentWidget(self.waiting)
-
-    def _invite(self) -> None:
-        if (model := self.session.model) is None:
-            text = "Models are trained on most of the samples and tested on the rest, in turn."
-            self._wait("No scores yet", text, self.plan.start.text())
-            return
-        text = "It carries no score."
-        if model.scores:
-            share = 100 * model.scores["balanced_accuracy"]
-            text = f"Its maker measured {share:.1f} % balanced accuracy by {model.validation}."
-        if model.cautions:
-            text += f" That score came with cautions: {', '.join(model.cautions)}."
-        step = "Test on labelled photos…" if model.recipe.photos else "Test on a table…"
-        self._wait("This model was not tested here", f"{text} See how it does on your data.", step)
-
-    def _take_first_step(self) -> None:
-        if self.session.model:
-            self.test_separately()
-        else:
-            self.session.build()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
@@ -36,8 +37,11 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 class Cautions(Messages):
     def show_findings(self, findings: Iterable[Finding]) -> None:
-        texts = dict.fromkeys(each.message for each in findings if affects_score(each))
-        if list(texts) != self.names():
+        self.show_texts(each.message for each in findings if affects_score(each))
+
+    def show_texts(self, texts: Iterable[str]) -> None:
+        texts = list(dict.fromkeys(texts))
+        if texts != self.names():
             self.clear()
             for text in texts:
                 self.warning(text, text)
@@ -46,8 +50,8 @@ class Cautions(Messages):
 class _TileCard(Card):
     def __init__(self) -> None:
         self.title, self.value = ElidedLabel(role="heading"), label(role="figure")
-        self.interval, self.remark = ElidedLabel(role="hint"), ElidedLabel(role="hint")
-        super().__init__(self.title, self.value, self.interval, self.remark, margin=10)
+        self.remarks = [ElidedLabel(role="hint") for _ in range(2)]
+        super().__init__(self.title, self.value, *self.remarks, margin=10)
         self.body.setSpacing(0)
 
 
@@ -60,11 +64,17 @@ class TileRow(QWidget):
         self.setLayout(row(*((card, 1) for card in self._cards)))
 
     def set_tiles(self, tiles: Sequence[Tile]) -> None:
+        self.set_lines(
+            [(t.title, t.share.value, f"95 % interval {t.share.interval}", t.remark) for t in tiles]
+        )
         for card, tile in zip(self._cards, tiles, strict=False):
-            card.title.setText(tile.title)
-            card.value.setText(tile.share.value)
-            card.interval.setText(f"95 % interval {tile.share.interval}")
-            card.remark.setText(tile.remark)
             card.setToolTip(plain_tooltip(tile.meaning))
+
+    def set_lines(self, tiles: Sequence[Sequence[str]]) -> None:
+        """Give each tile its title, its value and up to two remarks."""
         for at, card in enumerate(self._cards):
-            card.setVisible(at < len(tiles))
+            lines = tiles[at] if at < len(tiles) else ()
+            for part, text in zip_longest((card.title, card.value, *card.remarks), lines):
+                part.setText(text or "")
+                part.setVisible(bool(text))
+            card.setVisible(bool(lines))

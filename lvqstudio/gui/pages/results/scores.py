@@ -1,16 +1,16 @@
 """The tabs that show the scores and the blocks behind them."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from lvqstudio.evaluation.summary import Summary
+from lvqstudio.evaluation.validation import Validation
 from lvqstudio.gui.pages.results.grid_view import GridView
 from lvqstudio.gui.pages.results.parts import Cautions, Evidence, TileRow, scrolling
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets.basics import Card, EmptyState, column, label, row
 from lvqstudio.plots.evidence import Importance, Relevance, RocCurves, ShuffleLoss
+from lvqstudio.plots.site_shares import SiteShares
 from lvqstudio.reports.grids import class_grid, main_scores, site_score
 
 
@@ -55,31 +55,58 @@ class BlocksTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._summary: Summary | None = None
-        self._blocks: Sequence[str] = ()
+        self._validation: Validation | None = None
         self.importance, self.lost, self.relevance = Importance(), ShuffleLoss(), Relevance()
+        self.sites = SiteShares()
         self.spread = QCheckBox("Show its spread over the folds")
         self.spread.toggled.connect(self._show_relevance)
         matrix = Card((self.relevance, 1), row(self.spread, margin=8), margin=1)
         matrix.body.setSpacing(0)
-        self._figures = QWidget()
-        self._figures.setLayout(row((column(self.importance, self.lost), 4), (matrix, 5)))
+        self._bars, self._matrix = QWidget(), matrix
+        self._bars.setLayout(column(self.importance, self.lost))
         self._single = EmptyState(
             "cube-outline", "This model has one block", "So there are no blocks to compare."
         )
-        self.setLayout(column(self._figures, self._single))
+        self.setLayout(row((self._bars, 4), (matrix, 5), (self._single, 9), (self.sites, 3)))
 
     def show_evidence(self, evidence: Evidence, summary: Summary) -> None:
-        assert self._session.model is not None
-        self._summary, self._blocks = summary, self._session.model.recipe.block_titles
-        self._figures.setVisible(len(self._blocks) > 1)
-        self._single.setVisible(len(self._blocks) == 1)
-        self.importance.show_validation(evidence.validation, self._blocks)
-        self.lost.show_validation(evidence.validation, self._blocks)
-        self.spread.setEnabled(len(evidence.validation.relevance) > 1)
+        self._show(evidence.validation)
+
+    def refresh(self) -> None:
+        """Show what the model itself holds, where it has had no test."""
+        self._show(None)
+
+    def _show(self, validation: Validation | None) -> None:
+        model, self._validation = self._session.model, validation
+        assert model is not None
+        blocks, site = model.recipe.block_titles, model.recipe.correct_for
+        for part in (self._bars, self._matrix):
+            part.setVisible(len(blocks) > 1)
+        self._single.setVisible(len(blocks) == 1)
+        self.sites.setVisible(any(model.site_shares))
+        self.sites.show_shares(site or "site", blocks, model.site_shares)
+        self.lost.setVisible(validation is not None)
+        folds = len(validation.relevance) if validation else 1
+        self.spread.setVisible(folds > 1)
+        over_folds = " Lines: ± one standard deviation over the folds." * (folds > 1)
+        self.importance.set_tip(f"Shares in the dissimilarity.{over_folds}")
+        if validation:
+            self.importance.show_validation(validation, blocks)
+            self.lost.show_validation(validation, blocks)
+        else:
+            ranked = sorted(zip(model.importance.values(), blocks, strict=True), reverse=True)
+            shares, titles = zip(*ranked, strict=True)
+            self.importance.set_data(titles, shares, percent=True)
         self._show_relevance()
 
     def _show_relevance(self) -> None:
-        if self._summary:
-            spread = self.spread.isChecked() and self.spread.isEnabled()
-            self.relevance.show_validation(self._summary.validation, self._blocks, spread)
+        model, validation = self._session.model, self._validation
+        assert model is not None
+        blocks = model.recipe.block_titles
+        if validation:
+            spread = self.spread.isChecked() and len(validation.relevance) > 1
+            self.relevance.show_validation(validation, blocks, spread)
+        else:
+            self.relevance.set_title("How the blocks combine (Λ)")
+            self.relevance.set_tip("The diagonal is each block's importance.")
+            self.relevance.set_data(model.scaled_relevance.mean(axis=0), blocks)
