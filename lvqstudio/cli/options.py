@@ -7,17 +7,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lvqstudio.cli.terminal import Meter, note
+from lvqstudio.cli.terminal import Meter, note, note_reading
+from lvqstudio.common.errors import InputError
+from lvqstudio.data.dataset import Dataset
+from lvqstudio.data.loading import load
 from lvqstudio.data.source import Source
 from lvqstudio.evaluation.folds import NO_GROUP, Plan
+from lvqstudio.evaluation.gathering import findings_of, gather, only_classes
+from lvqstudio.model.fitting import require_two_classes
 from lvqstudio.model.presets import PRESETS, preset_recipe
 
 if TYPE_CHECKING:
-    from lvqstudio.data.dataset import Dataset
     from lvqstudio.evaluation.runs import Run
     from lvqstudio.features.recipe import PhotoRecipe
     from lvqstudio.model.recipe import Recipe
     from lvqstudio.model.samples import Samples
+
+_GROUP_OPTIONS = ("group_by", "correct_for", "leave_out")
 
 
 def add_data(parser: ArgumentParser) -> None:
@@ -80,17 +86,33 @@ def read_source(arguments: Namespace) -> Source:
         worksheet=arguments.worksheet,
         label_column=arguments.label_column,
         file_column=arguments.file_column,
+        groups=tuple(filter(None, map(vars(arguments).get, _GROUP_OPTIONS))),
     )
 
 
-def read_dataset(arguments: Namespace) -> Dataset:
-    """Load DATA."""
-    from lvqstudio.data.loading import load
-    from lvqstudio.evaluation.gathering import only_classes
-
+def read_all_classes(arguments: Namespace, columns: tuple[str, ...] = ()) -> Dataset:
+    """Load DATA. `columns` are those that a saved model reads."""
     with Meter() as progress:
-        dataset = load(read_source(arguments), progress)
-    return only_classes(dataset, arguments.classes.split(",")) if arguments.classes else dataset
+        return load(replace(read_source(arguments), columns=columns), progress)
+
+
+def keep_classes(arguments: Namespace, dataset: Dataset) -> Dataset:
+    names = [name for name in (arguments.classes or "").split(",") if name.strip()]
+    return only_classes(dataset, names) if names else dataset
+
+
+def read_dataset(arguments: Namespace, columns: tuple[str, ...] = ()) -> Dataset:
+    """Load the chosen classes of DATA."""
+    return keep_classes(arguments, read_all_classes(arguments, columns))
+
+
+def require_classes(dataset: Dataset) -> None:
+    """Refuse data with under two classes, saying why it has none where loading knows that."""
+    if dataset.findings and not dataset.class_counts:
+        cause = dataset.findings[0]
+        if cause.code != "unlabelled" or dataset.groups:
+            raise InputError(f"No sample has a class. {cause.message}")
+    require_two_classes(list(dataset.class_counts))
 
 
 def read_recipe(arguments: Namespace, dataset: Dataset) -> Recipe:
@@ -102,6 +124,8 @@ def read_recipe(arguments: Namespace, dataset: Dataset) -> Recipe:
     if photos is not None:
         photos = replace(photos, mask=arguments.mask or photos.mask)
         _fetch_missing_weights(photos)
+    elif arguments.mask:
+        raise InputError("--mask finds the leaf in a photo. For a table, leave it out.")
     return replace(recipe, training=training, photos=photos, correct_for=arguments.correct_for)
 
 
@@ -125,29 +149,23 @@ def read_plan(arguments: Namespace) -> Plan:
 
 
 def read_samples(dataset: Dataset, photos: PhotoRecipe | None) -> Samples:
-    """Measure the samples, and list on standard error what was left out."""
-    from lvqstudio.evaluation.gathering import gather
-
+    """Measure the samples and find their copies."""
     with Meter() as progress:
-        samples = gather(dataset, photos, progress)
-    for skipped in samples.dataset.skipped:
-        note(f"Skipped {skipped.path}: {skipped.reason}")
-    return samples
+        return gather(dataset, photos, progress)
 
 
 def build_run(arguments: Namespace, leave_out: str | None = None) -> tuple[Samples, Run]:
     """Go from DATA to a validated model, as the options say, and test it on new sites if asked."""
-    from lvqstudio.evaluation.gathering import findings_of
     from lvqstudio.evaluation.runs import build
     from lvqstudio.evaluation.sites import leave_sites_out
-    from lvqstudio.model.fitting import require_two_classes
 
     plan = read_plan(arguments)
     dataset = read_dataset(arguments)
-    require_two_classes(list(dataset.class_counts))
+    require_classes(dataset)
     recipe = read_recipe(arguments, dataset)
     samples = read_samples(dataset, recipe.photos)
     with Meter() as progress:
         sites = leave_sites_out(samples, recipe, plan, leave_out, progress) if leave_out else None
         built = build(samples, recipe, plan, findings_of(samples, progress), progress)
+    note_reading(samples.dataset)
     return samples, replace(built, site_test=sites)

@@ -42,6 +42,7 @@ def data_record(dataset: Dataset, findings: Iterable[Finding]) -> dict[str, Any]
     return {
         "samples": len(dataset),
         "classes": dataset.class_counts,
+        "groups": list(dataset.groups),
         "synthetic": dataset.synthetic,
         "skipped": [asdict(skipped) for skipped in dataset.skipped],
         "findings": [asdict(finding) for finding in findings],
@@ -99,9 +100,11 @@ def print_scores(validation: Validation, blocks: Sequence[str]) -> None:
         print_table([["Block", "Importance", "Lost when shuffled"], *rows])
 
 
-def print_findings(findings: Iterable[Finding]) -> None:
+def print_findings(findings: Iterable[Finding], noted: Sequence[Finding] = ()) -> None:
+    """Print the findings, but for those `noted` on standard error already."""
     for finding in findings:
-        print(f"[{finding.code}] {finding.message}")
+        if finding not in noted:
+            print(f"[{finding.code}] {finding.message}")
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:

@@ -1,7 +1,10 @@
 """Progress and messages, which go to standard error."""
 
 import sys
+from collections.abc import Iterable
 from time import monotonic
+
+from lvqstudio.data.dataset import Dataset, Finding, Table
 
 _TERMINAL_SECONDS = 0.2
 _LOG_SECONDS = 10.0
@@ -10,6 +13,25 @@ _LOG_SECONDS = 10.0
 def note(message: str) -> None:
     """Tell the user something that is not the result."""
     print(message, file=sys.stderr)
+
+
+def note_left_out(dataset: Dataset) -> None:
+    """List what was skipped in reading the data."""
+    for skipped in dataset.skipped:
+        note(f"Skipped {skipped.path}: {skipped.reason}")
+
+
+def note_findings(findings: Iterable[Finding]) -> None:
+    for finding in findings:
+        note(f"[{finding.code}] {finding.message}")
+
+
+def note_reading(dataset: Dataset) -> None:
+    """Say what reading left out and found: once the work is done, so that an error stands alone."""
+    note_left_out(dataset)
+    if isinstance(dataset, Table) and dataset.groups:
+        note(f"Read as groups, not as features: {', '.join(dataset.groups)}.")
+    note_findings(dataset.findings)
 
 
 class Meter:

@@ -79,17 +79,18 @@ class _Walk:
 
     def run(self, root: Path, parts: Parts) -> None:
         found: list[tuple[Parts, Path]] = []
-        top = root.resolve()
-        waiting = deque([(root, parts)])
+        waiting = deque([(root, parts, frozenset[Path]())])
         while waiting:
-            folder, parts = waiting.popleft()
+            folder, parts, above = waiting.popleft()
             real = folder.resolve()
-            if real in self.visited or real in top.parents:
+            if real in self.visited or real in above:
                 self.listing.skip(parts, "It leads to a folder that is already listed.")
                 continue
             if len(parts) > MAX_DEPTH:
                 raise InputError(f"{root} is more than {MAX_DEPTH} folders deep. Open one inside.")
             self.visited.add(real)
+            # A link to a folder above would bring in its other folders under a wrong class.
+            above = above.union(real.parents)
             for entry in self._entries(folder, parts):
                 path, inner = folder / entry.name, (*parts, printable(entry.name))
                 try:
@@ -100,7 +101,8 @@ class _Walk:
                     self.listing.skip(inner, "It is a hidden folder.")
                 elif is_folder:
                     # Links wait until last, so that a folder is listed under its own name.
-                    (waiting.append if entry.is_symlink() else waiting.appendleft)((path, inner))
+                    add = waiting.append if entry.is_symlink() else waiting.appendleft
+                    add((path, inner, above))
                 elif not is_file:
                     self.listing.skip(inner, "It is a broken link or no ordinary file.")
                 elif names_photo(entry.name):

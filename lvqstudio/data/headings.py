@@ -13,7 +13,7 @@ PHOTO_SUFFIXES = (
 GROUP_WORDS = (
     "farm", "plant", "tree", "plot", "site", "field", "village", "district", "region", "location",
     "batch", "block", "replicate", "rep", "subject", "patient", "camera", "visit", "season",
-    "date", "year", "split", "fold",
+    "date", "year", "split", "fold", "observer", "enumerator", "recorder", "photographer",
 )  # fmt: skip
 PLAIN_BLOCK = "features"
 
@@ -27,6 +27,7 @@ _FILE_WORDS = {"file", "filename", "filepath", "path", "photo", "image", "img", 
 _SAMPLE_WORDS = {"sample", "specimen", "row", "record", "serial", "case", "observation", "obs"}
 _NUMBER_WORDS = {"id", "no", "nr", "num", "number", "index", "idx", "code", "name", "#"}
 _REMARK_WORDS = {"note", "notes", "comment", "comments", "remark", "remarks", "description"}
+_LEAST_CLASS_SIZE = 4
 _NUMBERED = re.compile(r"(.*[^\d._ -])([._ -]?)(\d{1,9})|(.+)(\.)(\d{1,9})")
 
 
@@ -85,6 +86,15 @@ def class_columns_by_name(columns: Mapping[str, Sequence[str]]) -> list[str]:
             elif not numeric:
                 ranks.setdefault(name, (len(_CLASS_WORDS) + rank, False, False))
     return [name for name, rank in ranks.items() if rank == min(ranks.values())]
+
+
+def has_few_values(heading: str, cells: Sequence[str]) -> bool:
+    """Say whether a column repeats as classes do, even under a heading such as "Name"."""
+    return (
+        _LEAST_CLASS_SIZE * len(set(cells)) <= len(cells)
+        and not is_group_heading(heading)
+        and could_be_class("" if class_key(heading) == "name" else heading, cells, whole=False)
+    )
 
 
 def could_be_class(heading: str, cells: Sequence[str], *, whole: bool = True) -> bool:

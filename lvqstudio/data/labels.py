@@ -12,7 +12,7 @@ from lvqstudio.data.dataset import Finding, Skipped
 from lvqstudio.data.matching import PhotoIndex
 from lvqstudio.data.sheets import Sheet, read_sheets
 from lvqstudio.data.source import Preview, Source
-from lvqstudio.data.spelling import counted, some_of, tidy
+from lvqstudio.data.spelling import class_key, counted, some_of, tidy
 
 _ROWS_PER_REPORT = 500
 _ROWS_TO_FIND_FILES = 2000
@@ -93,17 +93,24 @@ def match_sheet(
     source: Source,
     progress: Progress,
     preview: Preview,
-) -> Match:
-    """Match the worksheet that names the most photos. `names` are those of the index's photos."""
+) -> list[Match]:
+    """Match the worksheet that names the most photos, and those like it that name other photos.
+
+    `names` are those of the index's photos.
+    """
     sheets = read_sheets(path, source.worksheet)
     sheets[0].show_in(preview)
     if source.file_column and not any(sheet.find(source.file_column) for sheet in sheets):
         sheets[0].require(source.file_column)
+    # Where each farm has a worksheet, its title says which IMG_1 is meant.
+    titles = [sheet.grid.worksheet or "" for sheet in sheets]
+    farms = (len(sheets) > 1 and index.folders_named("", titles)) or {}
     matches = []
     for sheet in sheets:
         column = sheet.find(source.file_column) if source.file_column else None
         if column or not source.file_column:
-            matches.append(_match(sheet, column, index, names, progress))
+            farm = farms.get(sheet.grid.worksheet or "", set())
+            matches.append(_match(sheet, column, farm, index, names, progress))
     best = max(matches, key=_worth)
     best.sheet.show_in(preview)
     preview.file_column, preview.unmatched = best.file_column, best.failed
@@ -112,8 +119,18 @@ def match_sheet(
             f"No row of {path.name} names one of the photos, such as {names[0]}. Pick the column "
             f"with their names from: {some_of(best.sheet.columns, 20)}."
         )
-    best.findings += best.sheet.passed_over([match.sheet for match in matches if match.rows_of])
-    return best
+    used, passed, named = [best], [], set(best.rows_of)
+    for match in matches:
+        if match is best or not (match.rows_of or match.ambiguous):
+            continue
+        alike = {*map(class_key, match.sheet.columns)} == {*map(class_key, best.sheet.columns)}
+        if alike and match.rows_of and named.isdisjoint(match.rows_of):
+            used.append(match)
+            named.update(match.rows_of)
+        else:
+            passed.append(match.sheet)
+    best.findings += best.sheet.passed_over(passed)
+    return used
 
 
 def _worth(match: Match) -> tuple[bool, int]:
@@ -122,7 +139,12 @@ def _worth(match: Match) -> tuple[bool, int]:
 
 
 def _match(
-    sheet: Sheet, column: str | None, index: PhotoIndex, names: Sequence[str], progress: Progress
+    sheet: Sheet,
+    column: str | None,
+    farm: set[int],
+    index: PhotoIndex,
+    names: Sequence[str],
+    progress: Progress,
 ) -> Match:
     rows = list(sheet.rows())
     cells = {name: [row[at] for _, row in rows] for at, name in enumerate(sheet.columns)}
@@ -144,6 +166,8 @@ def _match(
         places = index.named(cell, (under for name, under in given.items() if name not in classes))
         if len(places) > 1:
             places = index.named(cell, given.values()) or places
+        if len(places) > 1:
+            places = places & farm or places
         if len(places) == 1:
             for photo in index.photos_in(*places):
                 match.rows_of[names[photo]].append(row)

@@ -57,7 +57,7 @@ def load_photos(source: Source, progress: Progress, preview: Preview) -> PhotoSe
     preview.levels = tuple(levels.values)
     if source.labels:
         index = PhotoIndex(list(listing.photos.values()), listing.title)
-        matches = [match_sheet(source.labels, index, names, source, progress, preview)]
+        matches = match_sheet(source.labels, index, names, source, progress, preview)
         findings: list[Finding] = []
     else:
         matches, findings = _find_sheets(listing, levels, source, progress, preview)
@@ -74,6 +74,8 @@ def load_photos(source: Source, progress: Progress, preview: Preview) -> PhotoSe
     for match, column in zip(matches, columns, strict=True):
         problems, rows = match.problems()
         findings += problems + (_apply_classes(match, column, labels) if column else [])
+        if column and not source.label_column and _is_a_guess(match, column):
+            findings.append(match.sheet.guessed_class(column))
         skipped += rows
         _add_groups(match, column, groups)
     if level and not (source.label_column or any(columns)):
@@ -137,9 +139,9 @@ def _find_sheets(
         try:
             if path.stat().st_size > _LARGEST_FOUND_SHEET:
                 raise InputError("It is very large.")
-            match = match_sheet(path, index, names, source, progress, Preview())
-            _check_clear(match, len(names), levels, source)
-            clear.append(match)
+            matches = match_sheet(path, index, names, source, progress, Preview())
+            _check_clear(matches, len(names), levels, source)
+            clear += matches
         except InputError as error:
             unused["/".join(parts)] = str(error)
     named = [photo for match in clear for photo in match.rows_of]
@@ -159,16 +161,17 @@ def _find_sheets(
     return clear, findings
 
 
-def _check_clear(match: Match, photos: int, levels: Levels, source: Source) -> None:
+def _check_clear(matches: list[Match], photos: int, levels: Levels, source: Source) -> None:
     """Raise the reason, if there is one, not to use a sheet that was found among the photos."""
-    columns = set(match.sheet.columns)
+    columns = set(matches[0].sheet.columns)
     if columns >= _PREDICTION_COLUMNS or len(columns) > _WIDEST_FOUND_SHEET:
         raise InputError("It looks like predictions or measurements.")
-    few_rows = 2 * match.failed > len(match.row_numbers)
-    few_photos = 2 * len(match.rows_of) < photos
-    if few_photos and (few_rows or levels.likely_class):
-        raise InputError(f"It fits only {len(match.rows_of):,} of {counted(photos, 'photo')}.")
-    _class_column(match, levels, source)
+    few_rows = sum(2 * match.failed - len(match.row_numbers) for match in matches) > 0
+    fitted = sum(len(match.rows_of) for match in matches)
+    if 2 * fitted < photos and (few_rows or levels.likely_class):
+        raise InputError(f"It fits only {fitted:,} of {counted(photos, 'photo')}.")
+    for match in matches:
+        _class_column(match, levels, source)
 
 
 def _class_column(match: Match, levels: Levels, source: Source) -> str | None:
@@ -192,6 +195,14 @@ def _class_column(match: Match, levels: Levels, source: Source) -> str | None:
     if len(likely) > 1:
         raise match.sheet.unclear_class(likely)
     return likely[0] if likely else None
+
+
+def _is_a_guess(match: Match, column: str) -> bool:
+    """Say whether the class column has no telling heading, and another could have been meant."""
+    others = match.others
+    return column not in headings.class_columns_by_name(others) and any(
+        headings.could_be_class(name, cells) for name, cells in others.items() if name != column
+    )
 
 
 def _folders_hold_classes(match: Match, levels: Levels) -> bool:

@@ -90,6 +90,14 @@ class Sheet:
             f"(--label-column) from: {some_of(likely or self.columns, 20)}."
         )
 
+    def guessed_class(self, column: str) -> Finding:
+        """Return the finding that names a class column whose heading does not say so."""
+        return Finding(
+            "class-column",
+            f"Column '{column}' of {self.path.name} is taken for the class. If another holds it, "
+            "pick that as the label column (--label-column).",
+        )
+
     def show_in(self, preview: Preview) -> None:
         """Put the worksheets, the columns and the first rows into a preview."""
         preview.sheet, preview.columns = self.path, self.columns
@@ -130,6 +138,12 @@ def counts_rows(cells: Sequence[str]) -> bool:
     """Say whether a column counts up in ones."""
     numbers = [int(text) for text in map(tidy, cells) if text.isdecimal() and len(text) < 20]
     return len(numbers) > 0.8 * len(cells) and all(b == a + 1 for a, b in pairwise(numbers))
+
+
+def always_rises(cells: Sequence[str]) -> bool:
+    """Say whether a column holds whole numbers, each larger than the one above."""
+    whole = all(text.isdecimal() and len(text) < 20 for text in map(tidy, cells))
+    return whole and all(a < b for a, b in pairwise(map(int, map(tidy, cells))))
 
 
 def _find_header(rows: list[list[str]]) -> tuple[int, list[str]]:

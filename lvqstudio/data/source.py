@@ -20,6 +20,8 @@ class Source:
     """One of `EXAMPLE_TABLES`, in place of paths."""
     columns: tuple[str, ...] = ()
     """What a model reads. In a table that has any of these, no other column is a measurement."""
+    groups: tuple[str, ...] = ()
+    """Columns of a table that are groups, whatever their headings and cells."""
 
 
 @dataclass

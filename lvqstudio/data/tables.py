@@ -23,7 +23,7 @@ from lvqstudio.data.numerals import (
     mostly_numbers,
     read_number,
 )
-from lvqstudio.data.sheets import Sheet, counts_rows, read_sheets
+from lvqstudio.data.sheets import Sheet, always_rises, counts_rows, read_sheets
 from lvqstudio.data.source import Preview, Source
 from lvqstudio.data.spelling import (
     as_categories,
@@ -38,6 +38,7 @@ from lvqstudio.data.spelling import (
 _CELLS_PER_REPORT = 20_000
 # In fewer rows, a measurement may count up by chance.
 _ROWS_TO_SHOW_COUNTING = 10
+_ROWS_TO_SHOW_RISING = 30
 _WITH_UNIT = re.compile(r"[-+]?[\d.,]+(\s*[%°]\w?|\s+[^\d\s]{1,4}\d?|[cmk]?[mg])")
 
 
@@ -48,13 +49,15 @@ def read_table(path: Path, source: Source, progress: Progress, preview: Preview)
         sheets = sorted(filter(_count_numbers, sheets), key=_count_numbers, reverse=True) or sheets
     sheet = sheets[0]
     sheet.show_in(preview)
-    numeric = [name for name, cells in sheet.sample.items() if _may_be_numeric(cells)]
-    label = preview.label_column = _class_column(sheet, numeric, source)
-    features = [
-        name for name in numeric if name != label and _is_feature(sheet, name, source.need_labels)
-    ]
-    needed = set(map(class_key, source.columns))
-    features = [name for name in numeric if class_key(name) in needed] or features
+    grouping = set(map(sheet.find, source.groups))
+    open_to_use = {name: cells for name, cells in sheet.sample.items() if name not in grouping}
+    numeric = [name for name, cells in open_to_use.items() if _may_be_numeric(cells)]
+    wanted = set(map(class_key, source.columns))
+    needed = [name for name in numeric if class_key(name) in wanted]
+    label, doubts = _class_column(sheet, open_to_use, numeric, needed, source)
+    preview.label_column = label
+    others = [name for name in numeric if name != label]
+    features = [n for n in needed if n != label] or _features(sheet, others, source.need_labels)
     reader = _Reader(sheet, features)
     reader.read(progress)
     values, features = reader.numbers(keep_empty=not source.need_labels)
@@ -62,8 +65,9 @@ def read_table(path: Path, source: Source, progress: Progress, preview: Preview)
     labels = as_categories(reader.text.pop(label)) if label else (UNLABELLED,) * len(names)
     if source.need_labels and not any(labels):
         raise InputError(f"Column '{label}' of {path.name} is empty. Fill in each row's class.")
-    groups, left_out = _groups(sheet, reader.text)
-    findings = sheet.passed_over(sheets) + _empty_cells(values, names, features) + _units(reader)
+    groups, left_out = _groups(sheet, reader.text, grouping, for_model=bool(needed))
+    findings = sheet.passed_over(sheets) + doubts
+    findings += _empty_cells(values, names, features) + _units(reader)
     if source.need_labels and UNLABELLED in labels:
         rows = tuple(name for name, value in zip(names, labels, strict=True) if not value)
         message = f"No class is given for {counted(len(rows), 'row')}: {some_of(rows)}."
@@ -90,41 +94,66 @@ def _may_be_numeric(cells: Sequence[str]) -> bool:
     return mostly_numbers(cells) or all(map(has_no_number, cells))
 
 
-def _class_column(sheet: Sheet, numeric: list[str], source: Source) -> str | None:
+def _class_column(
+    sheet: Sheet,
+    columns: dict[str, list[str]],
+    numeric: list[str],
+    needed: list[str],
+    source: Source,
+) -> tuple[str | None, list[Finding]]:
+    """Return the class column, and a finding if only its place suggests it."""
     if source.label_column:
-        return (sheet.require if source.need_labels else sheet.find)(source.label_column)
+        return (sheet.require if source.need_labels else sheet.find)(source.label_column), []
     measured = set(numeric)
-    text = {name: cells for name, cells in sheet.sample.items() if name not in measured}
+    text = {name: cells for name, cells in columns.items() if name not in measured}
     if not source.need_labels:
         named = headings.class_columns_by_name(text)
-        return named[0] if len(named) == 1 else None
+        return named[0] if len(named) == 1 else None, []
 
     def could_be_class(name: str) -> bool:
         return headings.could_be_class(name, sheet.sample[name], whole=sheet.sample_is_whole)
 
-    likely = headings.class_columns_by_name(sheet.sample) or list(filter(could_be_class, text))
+    taken = set(needed)
+    free = {name: cells for name, cells in columns.items() if name not in taken}
+    likely = headings.class_columns_by_name(free) or list(filter(could_be_class, text))
     if not likely:
-        # Numbers are taken for classes only under "y", or alone beside numbered columns.
-        features = [name for name in numeric if _is_feature(sheet, name, True)]
+        # Numbers are surely classes under "y", or alone beside numbered columns or a model's.
+        features = _features(sheet, [name for name in numeric if name in free], True)
         loose = headings.find_blocks(features).get(headings.PLAIN_BLOCK, ())
         alone = [name for name in loose if name in {"y", "Y"} or len(loose) == 1]
         likely = list(filter(could_be_class, alone))
-    if len(likely) != 1:
+    if len(likely) == 1:
+        return likely[0], []
+    last = next(reversed(columns), "")
+    if likely or [n for n in free if headings.has_few_values(n, free[n])] != [last]:
         raise sheet.unclear_class(likely)
-    return likely[0]
+    return last, [sheet.guessed_class(last)]
 
 
-def _is_feature(sheet: Sheet, name: str, for_training: bool) -> bool:
+def _features(sheet: Sheet, numeric: list[str], for_training: bool) -> list[str]:
     """Tell measurements from the numbers of samples, farms and the like."""
-    cells = sheet.sample[name]
-    named = headings.is_identifier_heading(name) or headings.is_group_heading(name)
+
+    def is_measured(name: str) -> bool:
+        cells = sheet.sample[name]
+        if not (headings.is_identifier_heading(name) or headings.is_group_heading(name)):
+            return True
+        return any(map(is_fraction, cells)) if for_training else all(map(is_number, cells))
+
+    measured = list(filter(is_measured, numeric))
     if not for_training:
-        return not named or all(map(is_number, cells))
-    if named:
-        return any(map(is_fraction, cells))
-    enough = len(cells) >= _ROWS_TO_SHOW_COUNTING or name in sheet.unnamed
-    in_block = name.rpartition(".")[2].isdecimal()
-    return in_block or not (enough and counts_rows(cells))
+        return measured
+    blocks = headings.find_blocks(measured)
+    loose = set(blocks.get(headings.PLAIN_BLOCK, ())) - ({"x", "y"} if "y" in measured else set())
+    return [n for n in measured if n not in loose or not _numbers_rows(sheet, n)] or measured
+
+
+def _numbers_rows(sheet: Sheet, name: str) -> bool:
+    cells = sheet.sample[name]
+    if len(cells) < _ROWS_TO_SHOW_COUNTING and name not in sheet.unnamed:
+        return False
+    # Numbers with gaps, as after rows were deleted, would give a sorted table's classes away.
+    leading = name == sheet.columns[0] and len(cells) >= _ROWS_TO_SHOW_RISING
+    return counts_rows(cells) or (leading and always_rises(cells))
 
 
 class _Reader:
@@ -225,20 +254,20 @@ def _read_plain(cells: list[str], decimal_commas: bool) -> list[float]:
 
 
 def _groups(
-    sheet: Sheet, columns: dict[str, list[str]]
+    sheet: Sheet, columns: dict[str, list[str]], asked: set[str | None], *, for_model: bool
 ) -> tuple[dict[str, tuple[str, ...]], list[Skipped]]:
     """Turn the columns whose values repeat into groups, and list the others."""
     groups, skipped = [], []
     for heading, cells in columns.items():
         distinct = len(set(cells))
-        if distinct < len(cells) * 0.8 or headings.is_group_heading(heading):
+        if distinct < len(cells) * 0.8 or heading in asked or headings.is_group_heading(heading):
             group = headings.as_group(heading, cells)
             if any(group[1]):
                 groups.append(group)
                 continue
         numbered = mostly_numbers(sheet.sample[heading]) or headings.is_identifier_heading(heading)
         reason = "This column names the rows." if numbered else "This column holds text."
-        skipped.append(Skipped(heading, reason))
+        skipped.append(Skipped(heading, "The model does not read it." if for_model else reason))
     names = made_unique(name for name, _ in groups)
     return dict(zip(names, (values for _, values in groups), strict=True)), skipped
 

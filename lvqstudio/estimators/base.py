@@ -13,10 +13,10 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lvqstudio.common.arrays import Floats, Ints
-from lvqstudio.model.fitting import require_two_classes
+from lvqstudio.model.drift import Profile
+from lvqstudio.model.fitting import Training, require_two_classes
 from lvqstudio.model.model import Model
 from lvqstudio.model.recipe import unnamed_columns
-from lvqstudio.model.samples import row_keys
 from lvqstudio.model.scaling import split_blocks
 
 Estimator = TypeVar("Estimator")
@@ -105,8 +105,10 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
         raw = split_blocks(X, recipe.layout, recipe.blocks)
         return [scaler.apply(part) for scaler, part in zip(self.model_.scalers, raw, strict=True)]
 
-    def _keep(self, model: Model, X: Floats) -> None:
-        self.model_ = replace(model, training_keys=np.sort(row_keys(X)))
+    def _keep(self, model: Model, training: Training, X: Floats) -> None:
+        profile = Profile.fit(model.network.constrain(training.blocks), {}, training.labels)
+        keys = np.sort(model.keys_of(X, model.recipe.layout))
+        self.model_ = replace(model, profile=profile, training_keys=keys)
         self.prototype_labels_ = self.classes_[model.network.labels]
 
     def _read_labelled(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:

@@ -227,8 +227,8 @@ class GMLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _WithMetric):
     def _dissimilarity(self) -> Dissimilarity:
         return LearnedMatrix(rank=self.rank)
 
-    def _keep(self, model: Model, X: Floats) -> None:
-        super()._keep(model, X)
+    def _keep(self, model: Model, training: Training, X: Floats) -> None:
+        super()._keep(model, training, X)
         self._projection = _Projection(model)
         self._n_features_out = min(self.rank or X.shape[1], X.shape[1])
 

@@ -27,8 +27,8 @@ _PARAMETERS = """prototypes_per_class : int, sequence of int, dict from class to
         Adam works on mini-batches, and suits large data.
     activation : {"sigmoid", "identity"}
         The L of the cost Σ L(μ).
-    slope : float
-        The steepness of the sigmoid.
+    slope : float or None
+        The steepness of the sigmoid. None makes it steeper with more samples and columns.
     class_weight : "balanced", dict from class to float, or None
         A class that the dict leaves out has the weight 1.
     regularisation : float
@@ -70,7 +70,7 @@ class Learner(PrototypeClassifier):
     max_iter: int = _CLASSIC.epochs
     solver: SolverName = _CLASSIC.solver
     activation: Activation = _CLASSIC.activation
-    slope: float = _CLASSIC.slope
+    slope: float | None = _CLASSIC.slope
     class_weight: Any = _CLASSIC.class_weights
     regularisation: float = _CLASSIC.regularisation
     patience: int | None = _CLASSIC.patience
@@ -105,7 +105,7 @@ class Learner(PrototypeClassifier):
         recipe = replace(recipe, training=self._settings(recipe.training), layout=self._columns)
         raw = split_blocks(values, recipe.layout, recipe.blocks)
         training = Training(raw, labels, self._class_names, recipe)
-        self._keep(training.run(start=self._start(training)), values)
+        self._keep(training.run(start=self._start(training)), training, values)
         self.loss_curve_ = self.model_.history["cost"]
         self.n_iter_ = len(self.loss_curve_) - 1
         return self

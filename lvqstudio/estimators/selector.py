@@ -116,7 +116,7 @@ class PrototypeSelector(PrototypeClassifier):
             trained = clone(self.metric).fit(X, y) if hasattr(self.metric, "fit") else None
             chooser = self._chooser(getattr(trained, "model_", self.metric), values, labels)
             found = chooser.select(settings)
-            self._keep(chooser.model(found), values)
+            self._keep(chooser.model(found), chooser.training, values)
         self.prototype_indices_, self.prototypes_ = found.prototypes, values[found.prototypes]
         self.loss_, self.loss_terms_, self.optimal_ = found.loss, found.terms, found.optimal
         used = found.settings

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.evaluation.folds import NO_GROUP, Plan, divide
 from lvqstudio.evaluation.runs import named_scores
@@ -37,6 +38,8 @@ def adapt_and_test(model: Model, samples: Samples, progress: Progress = no_progr
     """Adapt with all labelled samples, and cross-validate the adapting."""
     adapted = adapt(model, samples)
     samples = in_classes_of(model, samples)
+    if len(samples) < 2:
+        raise InputError("One sample is too few to adapt with. Give about ten of each class.")
     division, results = divide(samples, _PLAN), []
     for done, (_, learned, held_out) in enumerate(parts := division.parts()):
         progress("Adapting", done, len(parts))

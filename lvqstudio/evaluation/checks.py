@@ -21,6 +21,11 @@ _MOST_TO_JUDGE = 4000
 _EXAMPLES_PER_CLASS = 12
 _SIZE_STEPS_PER_DOUBLING = 8
 _SAMPLES_PER_INDIVIDUAL = 6
+_RISK_IN_TRAINING = "A model can learn this instead, and score better here than in real use."
+_RISK_IN_TESTING = (
+    "This is about the test set. It flatters the score only if the model's training data had the "
+    "same tie."
+)
 _FOLLOWS_THE_CLASS = re.compile(
     r"(plant|leaf|tree|specimen)[\W_]*(id|no|nr|number|code)?\W*|split|.*(severity|score).*",
     re.IGNORECASE,
@@ -42,17 +47,20 @@ def check(
     facts: Mapping[str, np.ndarray] | None,
     copies: Ints,
     progress: Progress = no_progress,
+    *,
+    test_set: bool = False,
 ) -> list[Finding]:
     """Return the findings that `dataset.findings` lacks. `facts` and `copies` run parallel to it.
 
-    The codes of findings that make scores too good end in "-shortcut".
+    The codes of findings that make scores too good end in "-shortcut". A finished model learns
+    nothing from a `test_set`, so what they say of one differs.
     """
     progress(_STAGE, 0, 0)
     noun = "row" if isinstance(dataset, Table) else "photo"
     originals = _originals_by_class(dataset, copies)
     return [
-        *_shortcuts(dataset, facts, originals, noun, progress),
-        *_copies(dataset, copies, noun),
+        *_shortcuts(dataset, facts, originals, noun, progress, test_set),
+        *_copies(dataset, copies, noun, test_set),
         *_class_sizes(dataset, originals, noun),
     ]
 
@@ -66,7 +74,7 @@ def _originals_by_class(dataset: Dataset, copies: Ints) -> dict[str, list[int]]:
     return {label: list(rows.values()) for label, rows in sorted(firsts.items())}
 
 
-def _copies(dataset: Dataset, copies: Ints, noun: str) -> Iterator[Finding]:
+def _copies(dataset: Dataset, copies: Ints, noun: str, test_set: bool) -> Iterator[Finding]:
     rows_of = defaultdict(list)
     for row, copy in enumerate(copies.tolist()):
         rows_of[copy].append(row)
@@ -85,12 +93,16 @@ def _copies(dataset: Dataset, copies: Ints, noun: str) -> Iterator[Finding]:
         )
     if sets:
         kind = "exactly" if noun == "row" else "exactly or nearly"
+        effect = (
+            "Each copy counts in the score."
+            if test_set
+            else "Cross-validation keeps copies together, so they do not flatter its scores."
+        )
         yield Finding(
             "duplicates",
             f"{_count(len(sets), noun)} {'appears' if len(sets) == 1 else 'appear'} more than "
             f"once, {kind} the same ({_count(sum(map(len, sets)), noun)} in all). "
-            "Cross-validation keeps copies together, so they do not flatter its scores. "
-            "They add little, and you can exclude the extra ones.",
+            f"{effect} They add little, and you can exclude the extra ones.",
             _names(dataset, sets),
         )
 
@@ -127,6 +139,7 @@ def _shortcuts(
     originals: Mapping[str, list[int]],
     noun: str,
     progress: Progress,
+    test_set: bool,
 ) -> Iterator[Finding]:
     # Originals only: copies share a camera and a class, and would vouch for each other.
     labels = [label for label, rows in originals.items() if len(rows) >= _FEWEST_TO_JUDGE]
@@ -149,7 +162,8 @@ def _shortcuts(
                 rows[shortcut.examples[shown == label][:_EXAMPLES_PER_CLASS]].tolist()
                 for label in dict.fromkeys(shown.tolist())
             ]
-            message = f"{suspect.subject} {_predicts(shortcut, labels, noun)} {suspect.advice}"
+            risk = _RISK_IN_TESTING if test_set else f"{_RISK_IN_TRAINING} {suspect.advice}"
+            message = f"{suspect.subject} {_predicts(shortcut, labels, noun)}. {risk}"
             yield Finding(suspect.code, message, _names(dataset, examples))
 
 
@@ -163,7 +177,7 @@ def _predicts(shortcut: Shortcut, labels: Sequence[str], noun: str) -> str:
             f", and tells “{labels[shortcut.clearest_class]}” from the rest "
             f"{100 * shortcut.clearest_accuracy:.0f} % of the time"
         )
-    return f"{text}. A model can learn this instead, and score better here than in real use."
+    return text
 
 
 def _photo_suspects(facts: Mapping[str, np.ndarray], rows: Ints) -> Iterator[_Suspect]:

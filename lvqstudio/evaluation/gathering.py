@@ -26,10 +26,14 @@ def gather(
     return replace(samples, copies=copies)
 
 
-def findings_of(samples: Samples, progress: Progress = no_progress) -> tuple[Finding, ...]:
+def findings_of(
+    samples: Samples, progress: Progress = no_progress, *, test_set: bool = False
+) -> tuple[Finding, ...]:
     """Return what loading and the checks have to say about gathered samples."""
     assert samples.copies is not None
-    checked = check(samples.dataset, samples.facts or None, samples.copies, progress)
+    checked = check(
+        samples.dataset, samples.facts or None, samples.copies, progress, test_set=test_set
+    )
     return (*samples.dataset.findings, *checked)
 
 

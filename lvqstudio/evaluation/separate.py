@@ -23,9 +23,10 @@ def try_on_source(model: Model, source: Source, progress: Progress = no_progress
     from lvqstudio.data.loading import load
     from lvqstudio.evaluation.gathering import findings_of, gather
 
+    source = replace(source, columns=model.recipe.columns)
     samples = gather(load(source, progress), model.recipe.photos, progress)
     validation, dataset = validate_model(model, samples), samples.labelled().dataset
-    findings = [*findings_of(samples, progress), *validation.findings]
+    findings = [*findings_of(samples, progress, test_set=True), *validation.findings]
     left_out = [f"{each.path}: {each.reason}" for each in dataset.skipped]
     if unlabelled := len(samples) - len(dataset):
         left_out.insert(0, f"{unlabelled} with no class.")

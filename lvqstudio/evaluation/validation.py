@@ -184,9 +184,7 @@ def validate_model(model: Model, samples: Samples) -> Validation:
     if not len(rows):
         raise InputError(f"No sample has one of the model's classes: {', '.join(model.classes)}.")
     units = np.arange(len(samples)) if samples.copies is None else samples.copies
-    seen = rows[:0]
-    if model.training_keys is not None:
-        seen = rows[np.isin(samples.keys[rows], model.training_keys)]
+    seen = rows[model.has_seen(samples)[rows]]
     description = "samples that include its training data" if len(seen) else "a separate test set"
     division = Division(np.zeros((1, len(samples)), np.intp), units, description)
     result = try_model(model, samples, rows, model.classes)

@@ -79,8 +79,7 @@ class Diagnosis:
     @property
     def seen_in_training(self) -> int:
         """How many of the samples the model has learned from."""
-        keys = self.model.training_keys
-        return 0 if keys is None else int(np.isin(self.samples.keys, keys).sum())
+        return int(self.model.has_seen(self.samples).sum())
 
     def under(self, model: Model, progress: Progress = no_progress) -> "Diagnosis":
         """Return what another model says of the batch, redoing no more than it must."""
@@ -115,21 +114,26 @@ def _answered(model: Model, dataset: Dataset, samples: Samples, progress: Progre
     return Diagnosis(model, dataset, samples, answers, drift)
 
 
-def refuse_inputs(output: Path, inputs: Sequence[Path]) -> None:
-    """Raise if results would replace an input, or a sheet among the photos that is no result."""
+def refuse_inputs(
+    output: Path, inputs: Sequence[Path], columns: tuple[str, ...] = _RESULT_COLUMNS
+) -> None:
+    """Raise if results would replace an input, or a sheet among the photos that is no result.
+
+    An earlier result is known by these `columns` after its first.
+    """
     if not output.exists():
         return
     folders = {*output.absolute().parents, *output.resolve().parents}
     for given in inputs:
         inside = given.is_dir() and any(map(given.samefile, folders))
-        if (inside and not _holds_results(output)) or (given.exists() and given.samefile(output)):
+        if (inside and not _has(output, columns)) or (given.exists() and given.samefile(output)):
             raise InputError(f"{output.name} is one of the inputs. Choose another name.")
 
 
-def _holds_results(path: Path) -> bool:
+def _has(path: Path, columns: tuple[str, ...]) -> bool:
     from lvqstudio.data.sheets import read_sheets
 
     try:
-        return read_sheets(path)[0].columns[1:4] == _RESULT_COLUMNS
+        return read_sheets(path)[0].columns[1 : 1 + len(columns)] == columns
     except InputError:
         return False

@@ -87,10 +87,10 @@ def find_drift(
     predicted: Ints,
 ) -> Drift | None:
     """Compare samples with their predicted classes, so that another mix of classes is no drift."""
-    from scipy.special import chdtri
-
     if len(predicted) < LEAST_BATCH:
         return None
+    from scipy.special import chdtri
+
     shares = np.bincount(predicted, minlength=len(profile.sizes)) / len(predicted)
     uncertainty = 1 / len(predicted) + float((shares**2 / profile.sizes).sum())
     level = _FALSE_ALARMS / (len(profile.blocks) + len(profile.appearance))

@@ -9,7 +9,7 @@ import numpy as np
 from lvqstudio.common.arrays import Floats, Ints
 from lvqstudio.common.errors import InputError
 from lvqstudio.learning.network import Network, owners_of
-from lvqstudio.model.compatibility import require_same_recipe
+from lvqstudio.model.compatibility import arranged_like, require_same_recipe
 from lvqstudio.model.doubt import Familiarity
 from lvqstudio.model.model import Model, load_model
 from lvqstudio.model.pooling import Pool
@@ -30,6 +30,7 @@ def merge(models: Sequence[Model], names: Sequence[str], mean: MatrixMean = plai
     """Average prototypes, metrics and Λ, each site counting by its samples."""
     if len(models) < 2:
         raise InputError("Merging needs at least two models.")
+    models = [arranged_like(model, models[0]) for model in models]
     require_same_recipe(models, names)
     pool, first = Pool(models), models[0]
     blocks = range(len(first.recipe.blocks))

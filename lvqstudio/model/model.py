@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from lvqstudio.common.archive import ArchiveFormat
-from lvqstudio.common.arrays import Floats, Ints
+from lvqstudio.common.arrays import Floats, Ints, Mask
 from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.common.threads import one_blas_thread
@@ -17,8 +17,8 @@ from lvqstudio.model.doubt import AnswerCurve, Familiarity, remoteness
 from lvqstudio.model.drift import Drift, Profile, find_drift
 from lvqstudio.model.inputs import Inputs, read_inputs
 from lvqstudio.model.recipe import Recipe
-from lvqstudio.model.samples import Samples, measure
-from lvqstudio.model.scaling import Scaler, split_blocks
+from lvqstudio.model.samples import Samples, measure, row_keys
+from lvqstudio.model.scaling import Scaler, column_key, find_columns, split_blocks
 
 MODEL_SUFFIX = ".lvq"
 _FORMAT = ArchiveFormat("model", version=1, most_megabytes=500)
@@ -68,7 +68,7 @@ class Model:
     """The codes of the findings that put the scores in doubt."""
     synthetic: bool = False
     training_keys: Ints | None = None
-    """`Samples.keys` of the training data, so that it is never taken for a test set."""
+    """`keys_of` the training data, so that it is never taken for a test set."""
     site_shares: tuple[float, ...] = ()
     """After a correction: how much of each block's variation within classes was the site's."""
     profile: Profile | None = None
@@ -152,8 +152,19 @@ class Model:
         """Return the model knowing what its training samples are like."""
         blocks = self.network.constrain(self.scale(samples, np.float32))
         profile = Profile.fit(blocks, samples.facts, samples.labels)
-        keys, synthetic = np.unique(samples.keys), samples.dataset.synthetic
+        keys = np.unique(self.keys_of(samples.values, samples.columns))
+        synthetic = samples.dataset.synthetic
         return replace(self, profile=profile, training_keys=keys, synthetic=synthetic)
+
+    def keys_of(self, values: Floats, columns: tuple[str, ...]) -> Ints:
+        """Return a hash of what the model reads of each row, whatever the columns' order."""
+        read = sorted(self.recipe.columns, key=column_key)
+        return row_keys(values, find_columns(read, self.recipe.names_for(columns)))
+
+    def has_seen(self, samples: Samples) -> Mask:
+        """Say which samples the model has learned from."""
+        known = () if self.training_keys is None else self.training_keys
+        return np.isin(self.keys_of(samples.values, samples.columns), known)
 
     def drift(self, blocks: Blocks, facts: Mapping[str, np.ndarray], labels: Ints) -> Drift | None:
         """Say how a batch of scaled samples with these answers differs from the training data."""

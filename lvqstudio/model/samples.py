@@ -74,12 +74,15 @@ class Samples:
     @cached_property
     def keys(self) -> Ints:
         """A 64-bit hash of each sample's values, which tells nothing of where it came from."""
-        return row_keys(self.values)
+        return row_keys(self.values, range(len(self.columns)))
 
 
-def row_keys(values: Floats) -> Ints:
-    """Return a 64-bit hash of each row."""
-    factors = 2 * np.random.default_rng(0).integers(1 << 63, size=values.shape[1], dtype="u8") + 1
+def row_keys(values: Floats, places: Sequence[int]) -> Ints:
+    """Return a 64-bit hash of each row's values at these places, in this order."""
+    factors = np.zeros(values.shape[1], "u8")
+    factors[list(places)] = (
+        2 * np.random.default_rng(0).integers(1 << 63, size=len(places), dtype="u8") + 1
+    )
     parts = (values[rows].astype("f4").view("u4") for rows in row_chunks(*values.shape))
     return np.concatenate([np.einsum("ij,j->i", part, factors) for part in parts])
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from lvqstudio.common.arrays import Floats
 from lvqstudio.common.errors import InputError
+from lvqstudio.data.spelling import some_of
 from lvqstudio.learning.network import row_chunks
 from lvqstudio.model.recipe import BlockRecipe
 
 LARGEST_VALUE = 1e100
-_MOST_NAMED = 5
 _SAFE_SPREADS = (1e-7, 1e12)
 """Beyond these, squares fail in single precision, so an unscaled block changes its unit."""
 
@@ -85,6 +86,21 @@ def _moments(X: Floats, root: bool) -> tuple[Floats, Floats]:
     return np.nan_to_num(origin) + shift, np.sqrt(np.maximum(square - shift**2, 0))
 
 
+def column_key(name: str) -> str:
+    """Return what two spellings of a column's name have in common."""
+    return name.strip().casefold()
+
+
+def find_columns(wanted: Sequence[str], columns: Sequence[str]) -> list[int]:
+    """Return the position of each wanted column, whatever its letter case."""
+    places = {column_key(name): at for at, name in enumerate(columns)}
+    places |= {name: at for at, name in enumerate(columns)}
+    found = [places.get(name, places.get(column_key(name), -1)) for name in wanted]
+    if missing := [name for name, at in zip(wanted, found, strict=True) if at < 0]:
+        raise InputError(f"The data lacks columns that the model needs: {some_of(missing)}.")
+    return found
+
+
 def split_blocks(
     values: Floats,
     columns: Sequence[str],
@@ -92,15 +108,10 @@ def split_blocks(
     rows: Sequence[str] | None = None,
 ) -> list[Floats]:
     """Return each block's columns. `rows` names the rows in messages."""
-    places = {name.strip().casefold(): at for at, name in enumerate(columns)}
-    places |= {name: at for at, name in enumerate(columns)}
+    places = iter(find_columns([name for block in blocks for name in block.columns], columns))
     split = []
     for block in blocks:
-        found = [places.get(c, places.get(c.strip().casefold(), -1)) for c in block.columns]
-        if missing := [name for name, at in zip(block.columns, found, strict=True) if at < 0]:
-            more = f" and {len(missing) - _MOST_NAMED} more" if len(missing) > _MOST_NAMED else ""
-            names = ", ".join(missing[:_MOST_NAMED])
-            raise InputError(f"The data lacks columns that the model needs: {names}{more}.")
+        found = list(islice(places, len(block.columns)))
         adjacent = found == list(range(found[0], found[0] + len(found)))
         split.append(values[:, found[0] : found[-1] + 1] if adjacent else values[:, found])
         _check_range(split[-1], block, rows)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from lvqstudio.cli import options, output
-from lvqstudio.cli.terminal import note
+from lvqstudio.cli.terminal import note, note_reading
 from lvqstudio.evaluation.adaptation import adapt_and_test
 from lvqstudio.model.model import MODEL_SUFFIX, load_model
 
@@ -18,9 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     output.check_output(arguments, MODEL_SUFFIX)
     model = load_model(arguments.model)
-    samples = options.read_samples(options.read_dataset(arguments), model.recipe.photos)
-    output.print_findings(samples.dataset.findings)
+    dataset = options.read_dataset(arguments, model.recipe.columns)
+    samples = options.read_samples(dataset, model.recipe.photos)
     adaptation = adapt_and_test(model, samples)
     adaptation.model.save(arguments.output)
+    note_reading(samples.dataset)
     print(adaptation.message)
     note(f"Saved {arguments.output}. It is for the new site; keep the old model for the old one.")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lvqstudio.cli import options, output
+from lvqstudio.cli.terminal import note_reading
 from lvqstudio.common.errors import InputError
 from lvqstudio.evaluation.gathering import findings_of
 from lvqstudio.evaluation.sites import SiteTest
@@ -30,9 +31,11 @@ def run(arguments: Namespace) -> None:
         if arguments.leave_out:
             raise InputError("--leave-out trains new models, so it cannot be used with --model.")
         model = load_model(arguments.model)
-        samples = options.read_samples(options.read_dataset(arguments), model.recipe.photos)
+        dataset = options.read_dataset(arguments, model.recipe.columns)
+        samples = options.read_samples(dataset, model.recipe.photos)
         validation = validate_model(model, samples)
-        findings = (*findings_of(samples), *validation.findings)
+        findings = (*findings_of(samples, test_set=True), *validation.findings)
+        note_reading(samples.dataset)
     else:
         samples, built = options.build_run(arguments, arguments.leave_out)
         model, validation, findings = built.model, built.validation, built.findings
@@ -46,7 +49,7 @@ def run(arguments: Namespace) -> None:
         output.print_scores(validation, model.recipe.block_titles)
         if sites:
             _print_sites(sites)
-        output.print_findings(findings)
+        output.print_findings(findings, noted=samples.dataset.findings)
 
 
 def _site_record(test: SiteTest, blocks: list[str]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from lvqstudio.cli import output
-from lvqstudio.cli.terminal import Meter, note
+from lvqstudio.cli.terminal import Meter, note, note_findings, note_left_out
 from lvqstudio.data.writing import write_csv, write_sheet
 from lvqstudio.model.diagnosis import diagnose, refuse_inputs
 from lvqstudio.model.inputs import read_files
@@ -29,10 +29,8 @@ def run(arguments: Namespace) -> None:
     model = load_model(arguments.model)
     with Meter() as progress:
         diagnosis = diagnose(model, read_files(arguments.paths, model.recipe, progress), progress)
-    for skipped in diagnosis.samples.dataset.skipped:
-        note(f"Skipped {skipped.path}: {skipped.reason}")
-    for finding in diagnosis.dataset.findings:
-        note(finding.message)
+    note_left_out(diagnosis.samples.dataset)
+    note_findings(diagnosis.dataset.findings)
     if diagnosis.drift:
         note(diagnosis.drift.message)
     if arguments.output:

@@ -8,16 +8,16 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from lvqstudio.cli import options, output
-from lvqstudio.cli.terminal import Meter, note
+from lvqstudio.cli.terminal import Meter, note, note_findings, note_reading
 from lvqstudio.common.errors import Cancelled, InputError
 from lvqstudio.common.progress import Progress
 from lvqstudio.data.dataset import Dataset, Table
 from lvqstudio.dissimilarities import Euclidean
-from lvqstudio.evaluation.gathering import findings_of, only_classes
+from lvqstudio.evaluation.gathering import findings_of
 from lvqstudio.evaluation.runs import build
 from lvqstudio.model.choosing import Chooser
-from lvqstudio.model.fitting import Training, require_two_classes
-from lvqstudio.model.model import MODEL_SUFFIX, load_model
+from lvqstudio.model.fitting import Training
+from lvqstudio.model.model import MODEL_SUFFIX, Model, load_model
 from lvqstudio.model.samples import Samples
 from lvqstudio.selection import LOSSES, METHOD_TITLES, Selection, SelectionSettings
 
@@ -55,14 +55,14 @@ def run(arguments: Namespace) -> None:
     names = ("loss", "epsilon", "cost", "margin", "softness", "count", "exact", "seed")
     settings = SelectionSettings(**{name: getattr(arguments, name) for name in names})
     # Positions count every sample of DATA, so the classes are chosen afterwards.
-    whole = options.read_dataset(Namespace(**vars(arguments) | {"classes": None}))
-    dataset = only_classes(whole, arguments.classes.split(",")) if arguments.classes else whole
-    require_two_classes(list(dataset.class_counts))
-    samples, chooser = _measure(arguments, dataset)
-    for finding in dataset.findings:
-        note(f"[{finding.code}] {finding.message}")
+    model = load_model(arguments.model) if arguments.model else None
+    whole = options.read_all_classes(arguments, model.recipe.columns if model else ())
+    dataset = options.keep_classes(arguments, whole)
+    options.require_classes(dataset)
+    samples, chooser = _measure(arguments, dataset, model)
     with Meter() as meter, _cancelled_by_interrupt(meter) as progress:
         selection = chooser.select(settings, progress)
+    note_reading(samples.dataset)
     _print(selection, samples, whole, arguments.json)
     if arguments.output:
         _save(arguments, samples, chooser, selection, settings)
@@ -71,15 +71,16 @@ def run(arguments: Namespace) -> None:
         raise Cancelled
 
 
-def _measure(arguments: Namespace, dataset: Dataset) -> tuple[Samples, Chooser]:
+def _measure(
+    arguments: Namespace, dataset: Dataset, model: Model | None
+) -> tuple[Samples, Chooser]:
     if arguments.metric:
         if not isinstance(dataset, Table):
             raise InputError("--metric compares the columns of a table. For photos, leave it out.")
         samples = options.read_samples(dataset, None).labelled()
         table = (samples.values, samples.columns, samples.labels, samples.classes)
         return samples, Chooser.plain(*table, Euclidean())
-    if arguments.model:
-        model = load_model(arguments.model)
+    if model:
         samples = options.read_samples(dataset, model.recipe.photos).labelled()
     else:
         recipe = options.read_recipe(arguments, dataset)
@@ -161,5 +162,4 @@ def _save(
     built.model.save(arguments.output)
     score = built.model.scores["balanced_accuracy"]
     note(f"Saved {arguments.output}. Balanced accuracy {score:.3f}, from {built.model.validation}.")
-    for finding in built.cautions:
-        note(f"[{finding.code}] {finding.message}")
+    note_findings(built.cautions)

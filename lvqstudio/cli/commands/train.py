@@ -27,5 +27,5 @@ def run(arguments: Namespace) -> None:
         model = with_pictures(model, samples.dataset, built.prototype_names)
     model.save(arguments.output)
     output.print_scores(built.validation, model.recipe.block_titles)
-    output.print_findings(built.findings)
+    output.print_findings(built.findings, noted=samples.dataset.findings)
     note(f"Saved {arguments.output}, trained on {model.prototype_counts.sum()} samples.")
