@@ -71,7 +71,7 @@ class MBGLVQ(Learner):
     max_iter: int = _DEFAULT.epochs
     solver: SolverName = _DEFAULT.solver
     activation: Activation = _DEFAULT.activation
-    slope: float = _DEFAULT.slope
+    slope: float | None = _DEFAULT.slope
     class_weight: Any = _DEFAULT.class_weights
     regularisation: float = _DEFAULT.regularisation
     patience: int | None = _DEFAULT.patience

@@ -12,7 +12,8 @@ from lvqstudio.learning.groups import group_ranges, thin
 from lvqstudio.learning.objective import Batch, Objective, Point
 from lvqstudio.learning.settings import Settings
 
-_ADAM_STEPS = {"prototypes": 0.02, "metric": 0.02, "omega": 0.02}
+_ADAM_STEP = 0.02
+_LONGEST_STRIDE = 3
 _SPREAD_SAMPLES = 5000
 
 
@@ -23,9 +24,13 @@ def adam(objective: Objective, settings: Settings, rng: np.random.Generator) -> 
     Prototypes stay within the range of their class, so that each could be a member of it.
     """
     space, samples = objective.space, objective.samples
+    # Few samples are best served near the start; many can tell where to go from there.
+    # Ω keeps its pace, or one of two useful blocks would soon take all the importance.
+    stride = min(max(math.sqrt(samples.effective_size) / 10, 1), _LONGEST_STRIDE)
+    paces = {"prototypes": stride, "metric": stride, "omega": 1}
     rates = space.per_entry(
         [
-            settings.step * _ADAM_STEPS[s.kind] * s.reach / math.sqrt(math.prod(s.shape))
+            settings.step * _ADAM_STEP * paces[s.kind] * s.reach / math.sqrt(math.prod(s.shape))
             for s in space.segments
         ]
     )
@@ -81,9 +86,7 @@ def _noise_source(
         if network.dissimilarities[block].standardisable and network.omega[..., block].any()
     }
     columns = sum(X.shape[1] for X in noisy.values())
-    # Weights that lean on a few rare samples make the set as good as a smaller one.
-    effective = len(samples.labels) / float(np.square(samples.weights).mean())
-    level = settings.noise * shrinkage(columns, effective) ** 0.5
+    level = settings.noise * shrinkage(columns, samples.effective_size) ** 0.5
     some = thin(samples.labels, _SPREAD_SAMPLES, rng)
     # Windows into a pool drawn once cost a tenth of fresh noise and regularise as well.
     pools = {

@@ -15,6 +15,8 @@ from lvqstudio.learning.groups import group_means, thin
 from lvqstudio.learning.network import Blocks, row_chunks, take_rows
 
 _SHRINKAGE = 0.1
+_NARROW_SHRINKAGE = 0.5
+_MOST_NARROW_SHRINKAGE = 0.2
 _LARGEST_SYSTEM = 3000
 _SAMPLES_PER_FREE_COLUMN = 10
 
@@ -22,9 +24,11 @@ _SAMPLES_PER_FREE_COLUMN = 10
 def shrinkage(columns: int, samples: float) -> float:
     """Return the variance to add to each column, as a share of that within classes.
 
-    The best ridge grows with the columns per sample (Dobriban and Wager 2018).
+    The best ridge grows with the columns per sample (Dobriban and Wager 2018). Tables with
+    more samples than columns do best with a steeper rise than the wide features of photos.
     """
-    return _SHRINKAGE * columns / samples
+    ratio = columns / samples
+    return max(_SHRINKAGE * ratio, min(_NARROW_SHRINKAGE * ratio, _MOST_NARROW_SHRINKAGE))
 
 
 def spread_within(X: Floats, labels: Ints) -> float:

@@ -9,10 +9,11 @@ import numpy as np
 from lvqstudio.common.arrays import Floats, Ints
 from lvqstudio.common.threads import map_on_all_cores
 from lvqstudio.learning.network import Blocks, Network, take_rows
-from lvqstudio.learning.settings import Settings
+from lvqstudio.learning.settings import Activation, Settings
 from lvqstudio.learning.space import ParameterSpace
 
 _NO_DISTANCE = 1e-19
+_SLOPES = (4.0, 10.0)
 _SIGNS = np.array([[1], [-1]], np.float32)
 _WORTH_TWO_CORES = 2e8
 """Multiplications for each block, below which a second thread costs more than it saves."""
@@ -32,6 +33,11 @@ class Batch:
 
     def take(self, rows: Ints | slice) -> "Batch":
         return Batch(take_rows(self.prepared, rows), self.labels[rows], self.weights[rows])
+
+    @property
+    def effective_size(self) -> float:
+        """Weights that lean on a few rare samples make a set as good as a smaller one."""
+        return len(self.labels) / float(np.square(self.weights).mean())
 
 
 @dataclass(frozen=True)
@@ -53,12 +59,21 @@ def relative_distance(own: Floats, other: Floats) -> tuple[Floats, Floats]:
     return mu, (_SIGNS - mu) / total
 
 
-def activate(mu: Floats, settings: Settings) -> tuple[Floats, Floats]:
+def activate(mu: Floats, activation: Activation, slope: float) -> tuple[Floats, Floats]:
     """Return L(μ) and its derivative."""
-    if settings.activation == "identity":
+    if activation == "identity":
         return mu, np.ones_like(mu)
-    half = 0.5 * np.tanh(mu * (float(settings.slope) / 2))
-    return half + 0.5, float(settings.slope) * (0.25 - half * half)
+    half = 0.5 * np.tanh(mu * (slope / 2))
+    return half + 0.5, slope * (0.25 - half * half)
+
+
+def _fitting_slope(samples: Batch) -> float:
+    """Return a slope at which the border between classes rests on more than a few samples.
+
+    A steep sigmoid heeds only μ near 0. More samples lie there in a large set, and in a wide one.
+    """
+    columns = sum(X.shape[1] for X in samples.prepared)
+    return float(np.clip(np.sqrt(samples.effective_size + columns) / 4, *_SLOPES))
 
 
 class Objective:
@@ -68,6 +83,7 @@ class Objective:
         self.space = space
         self.samples = samples
         self._settings = settings
+        self._slope = _fitting_slope(samples) if settings.slope is None else float(settings.slope)
         self._all_parts = self._parts(samples)
         if len(self._all_parts) == 1:
             # Products with few columns are quickest when each column lies in one piece.
@@ -112,7 +128,7 @@ class Objective:
         cells = winners * len(D) + np.arange(len(D))
         own, other = D.T.take(cells)
         mu, by_distance = relative_distance(own, other)
-        losses, by_mu = activate(mu, self._settings)
+        losses, by_mu = activate(mu, self._settings.activation, self._slope)
         cost = float(np.add.reduce(losses * batch.weights, dtype=float)) / total
         mistakes = int(np.count_nonzero(mu >= 0))
         if not slope:

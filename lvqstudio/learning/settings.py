@@ -23,7 +23,8 @@ class Settings:
     """The form of Λ: "full" keeps Ω ≥ 0, so that D grows with every block; "signed" does not."""
     relevance_per_class: bool = False
     activation: Activation = "identity"
-    slope: float = 4.0
+    slope: float | None = 4.0
+    """Of the sigmoid. None makes it steeper with more samples and columns."""
     class_weights: Literal["balanced"] | tuple[float, ...] | None = None
     regularisation: float = 0.0
     """Weight of −ln det(PPᵀ), which keeps a metric, and Λ, from collapsing onto few directions."""
@@ -62,7 +63,8 @@ class Settings:
         _require_whole("The seed", self.seed, least=0)
         if self.patience is not None:
             _require_whole("patience", self.patience, least=1)
-        for name in ("slope", "regularisation", "step", "noise", "tolerance"):
+        slope = () if self.slope is None else ("slope",)
+        for name in (*slope, "regularisation", "step", "noise", "tolerance"):
             value = getattr(self, name)
             if not (isinstance(value, Real) and math.isfinite(value) and float(value) >= 0):
                 raise InputError(f"{name} must be a number of at least 0.")

@@ -91,7 +91,7 @@ def _plain_network(
         counts = np.minimum(counts, sizes)
         owners: Ints = np.repeat(np.arange(len(sizes)), counts)
         views = (dissimilarities[block].embed(blocks[block], shared[block]) for block in kept)
-        clusters = _clusters(views, labels, counts, rng)
+        clusters = _clusters(views, labels, counts, settings.start == "informed", rng)
         prototypes = tuple(group_means(X, clusters, len(owners)) for X in blocks)
     else:
         prototypes = given.prototypes
@@ -155,7 +155,7 @@ def _prototype_counts(settings: Settings, sizes: Ints, columns: int) -> Ints:
     if counts is None:
         # Among many columns a second prototype is fitted to chance, unless samples are many too.
         most = np.clip(_READABLE_IN_ALL // len(sizes), *_READABLE_PER_CLASS)
-        return np.clip(sizes // (_SAMPLES_PER_PROTOTYPE + columns // 2), 1, most)
+        return np.minimum(sizes // _SAMPLES_PER_PROTOTYPE, sizes.sum() // columns).clip(1, most)
     if isinstance(counts, tuple) and len(counts) != len(sizes):
         raise InputError(f"prototypes_per_class needs one number for each of {len(sizes)} classes.")
     return np.broadcast_to(counts, len(sizes))
@@ -179,7 +179,7 @@ def _first_metric(each: Dissimilarity, X: Floats, rng: np.random.Generator) -> F
 
 
 def _clusters(
-    views: Iterable[Floats], labels: Ints, counts: Ints, rng: np.random.Generator
+    views: Iterable[Floats], labels: Ints, counts: Ints, by_rank: bool, rng: np.random.Generator
 ) -> Ints:
     """Assign each sample to one of its class's prototypes, by k-means within the class."""
     clusters = (counts.cumsum() - counts)[labels]
@@ -187,5 +187,15 @@ def _clusters(
         points = np.hstack([view / (np.sqrt(view.var(axis=0).sum()) or 1) for view in views])
         for label in np.flatnonzero(counts > 1):
             rows = np.flatnonzero(labels == label)
-            clusters[rows] += k_means(points[rows], counts[label], rng)
+            own = _ranks(points[rows]) if by_rank else points[rows]
+            clusters[rows] += k_means(own, counts[label], rng)
     return clusters
+
+
+def _ranks(X: Floats) -> Floats:
+    """Return mid-ranks within each column, among which no outlier can claim a cluster."""
+    ranks = np.empty_like(X)
+    for column, values in enumerate(X.T):
+        _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
+        ranks[:, column] = (ties.cumsum() - ties / 2)[places]
+    return ranks

@@ -77,7 +77,7 @@ def _classic(title: str, description: str, dissimilarity: Dissimilarity) -> Pres
 _DEFAULT_TRAINING = Settings(
     prototypes_per_class=None,
     activation="sigmoid",
-    slope=10.0,
+    slope=None,
     class_weights="balanced",
     start="informed",
     solver="adam",

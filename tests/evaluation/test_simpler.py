@@ -58,7 +58,7 @@ def test_held_back_samples_have_no_say_in_the_curve():
 
 def test_on_noise_the_best_point_looks_good_but_scores_at_chance():
     looked, scored = [], []
-    for seed in range(12):
+    for seed in range(30):
         values, labels = blobs(seed, per_class=32, classes=2, width=6, gap=0)
         search = search_of(values, labels, blocks={"a": 2, "b": 2, "c": 2})
         best = search.curve.front()[-1]

@@ -107,11 +107,27 @@ def test_prototypes_follow_class_sizes_and_stay_within_their_class(rng):
     labels = np.repeat([0, 1, 2], [400, 40, 1])
     X = np.exp(signal(rng, labels, 4, gap=0.7))
     model = fit(table(labels, a=X))
-    assert np.bincount(model.network.labels).tolist() == [8, 3, 1]
+    assert np.bincount(model.network.labels).tolist() == [8, 4, 1]
     for prototype, label in zip(model.prototypes["a"], model.network.labels, strict=True):
         own = X[labels == label]
         assert (prototype > own.min(axis=0) - 1e-4).all()
         assert (prototype < own.max(axis=0) + 1e-4).all()
+
+
+def test_outliers_claim_no_starting_prototypes(rng):
+    labels = np.arange(400) % 2
+    X = signal(rng, labels, 3)
+    X[:12] += 100 * rng.normal(size=(12, 3))
+    data = table(labels, a=X)
+    training = Training.of(measure(data, None), preset_recipe("default", data))
+    assert training.model(next(training.snapshots()).network).prototypes["a"].std() < 10
+
+
+def test_few_rows_of_a_narrow_table_support_two_kinds_in_a_class(rng):
+    kinds = np.arange(680) % 4
+    X = signal(rng, np.zeros(680, int), 30, gap=0)
+    X[:, :10] += 3 * (kinds[:, None] - 1.5)
+    assert held_out_accuracy(table(np.isin(kinds, [1, 2]) * 1, a=X), 96) > 0.8
 
 
 def test_blocks_without_a_matrix_start_with_a_fair_share(rng):
