@@ -101,7 +101,7 @@ def _class_column(
     needed: list[str],
     source: Source,
 ) -> tuple[str | None, list[Finding]]:
-    """Return the class column, and a finding if only its place suggests it."""
+    """Return the class column, and a finding if only its place and values suggest it."""
     if source.label_column:
         return (sheet.require if source.need_labels else sheet.find)(source.label_column), []
     measured = set(numeric)
@@ -124,10 +124,11 @@ def _class_column(
         likely = list(filter(could_be_class, alone))
     if len(likely) == 1:
         return likely[0], []
-    last = next(reversed(columns), "")
-    if likely or [n for n in free if headings.has_few_values(n, free[n])] != [last]:
+    filled = [name for name, cells in columns.items() if any(map(str.strip, cells))]
+    few = [name for name, cells in free.items() if headings.has_few_values(name, cells)]
+    if likely or len(few) != 1 or few[0] not in (filled[0], filled[-1]):
         raise sheet.unclear_class(likely)
-    return last, [sheet.guessed_class(last)]
+    return few[0], [sheet.guessed_class(few[0])]
 
 
 def _features(sheet: Sheet, numeric: list[str], for_training: bool) -> list[str]:

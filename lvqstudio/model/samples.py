@@ -112,11 +112,12 @@ def measure(
 
 
 def write_features(samples: Samples, path: Path) -> None:
-    """Write photos' features as a sheet that opens as a table with the same blocks."""
+    """Write the features as a sheet that opens as a table with the same blocks."""
     dataset = samples.dataset
     # Nine digits give back the very same single-precision number.
+    digits = 9 if samples.values.dtype == np.float32 else 17
     rows = (
-        [name, label, *(float(f"{value:.9g}") for value in values.tolist())]
+        [name, label, *(float(f"{value:.{digits}g}") for value in values.tolist())]
         for name, label, values in zip(dataset.names, dataset.labels, samples.values, strict=True)
     )
     write_sheet(path, ["file", "class", *samples.columns], rows)

@@ -1,12 +1,14 @@
 """Tables, sheets and models as people really bring them."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from lvqstudio import GMLVQ, load_model
+from lvqstudio.data.loading import Source, load
 from lvqstudio.data.writing import write_sheet, write_workbook
 from lvqstudio.model.compatibility import arranged_like
 
@@ -100,6 +102,14 @@ def test_a_last_column_of_few_values_is_the_class(lvq, sheet, heading, cells):
     found = record(lvq, "check", sheet("t.csv", measurements() | {heading: cells}))
     assert list(found["classes"].values()) == [20, 20, 20]
     assert codes(found) == ["class-column"]
+
+
+def test_the_features_of_a_table_are_its_measurements(lvq, sheet):
+    table = sheet("t.csv", measurements(names=("a.1", "a.2", "b")) | {"grade": CODES})
+    lvq("features", table, "-o", "features.csv")
+    given, written = (load(Source((Path(name),))) for name in (table, "features.csv"))
+    assert (written.blocks, written.labels) == (given.blocks, given.labels)
+    assert np.array_equal(written.values, given.values)
 
 
 def test_rising_numbers_in_the_first_column_are_no_feature(lvq, sheet):

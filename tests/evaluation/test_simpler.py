@@ -65,7 +65,9 @@ def test_on_noise_the_best_point_looks_good_but_scores_at_chance():
         looked.append(search.curve.points[best].accuracy)
         scored.append(search.run_of(best).model.scores["balanced_accuracy"])
     assert np.mean(looked) > 0.55
-    assert abs(np.mean(scored) - 0.5) < 0.07
+    # Three standard errors of 12 scores from 16 samples each.
+    assert abs(np.mean(scored) - 0.5) < 3 * 0.5 / (12 * 16) ** 0.5
+    assert np.mean(scored) < np.mean(looked)
 
 
 def test_whole_farms_or_the_data_s_own_test_split_are_held_back():

@@ -28,8 +28,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     sites = None
     if arguments.model:
-        if arguments.leave_out:
-            raise InputError("--leave-out trains new models, so it cannot be used with --model.")
+        if arguments.leave_out or arguments.correct_for:
+            option = "--leave-out" if arguments.leave_out else "--correct-for"
+            raise InputError(f"{option} trains new models, so it cannot be used with --model.")
         model = load_model(arguments.model)
         dataset = options.read_dataset(arguments, model.recipe.columns)
         samples = options.read_samples(dataset, model.recipe.photos)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from lvqstudio.cli import options, output
 from lvqstudio.cli.terminal import note, note_reading
-from lvqstudio.common.errors import InputError
 from lvqstudio.model.diagnosis import refuse_inputs
 from lvqstudio.model.recipe import photo_columns
 from lvqstudio.model.samples import write_features
@@ -21,10 +20,9 @@ def run(arguments: Namespace) -> None:
     output.check_output(arguments, ".csv", ".tsv", ".xlsx")
     dataset = options.read_dataset(arguments)
     photos = options.read_recipe(arguments, dataset).photos
-    if photos is None:
-        raise InputError("Features come from photos, but DATA is a table already.")
-    refuse_inputs(arguments.output, arguments.data, ("class", photo_columns(photos.blocks)[0]))
+    if photos:
+        refuse_inputs(arguments.output, arguments.data, ("class", photo_columns(photos.blocks)[0]))
     samples = options.read_samples(dataset, photos)
     write_features(samples, arguments.output)
     note_reading(samples.dataset)
-    note(f"Saved {len(samples.columns)} features of {len(samples)} photos in {arguments.output}.")
+    note(f"Saved {len(samples.columns)} features of {len(samples)} samples in {arguments.output}.")
