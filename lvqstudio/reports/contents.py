@@ -1,5 +1,6 @@
 """What a report says, and in which order."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import date
 from pathlib import Path
@@ -137,8 +138,11 @@ def _data(subject: Subject) -> list[Part]:
     if notes:
         parts.append(Table(grids.Grid(["Finding"], notes), "What the checks of the data found."))
     if dataset.skipped:
-        rows = [[each.path, each.reason] for each in dataset.skipped[:_MOST_SKIPPED]]
-        first = f"; the first {len(rows)} are listed" * (len(dataset.skipped) > len(rows))
+        # One broken photo must not be lost among a hundred unmatched rows.
+        reasons = Counter(each.reason for each in dataset.skipped)
+        rarest = sorted(dataset.skipped, key=lambda each: reasons[each.reason])
+        rows = [[each.path, each.reason] for each in rarest[:_MOST_SKIPPED]]
+        first = f"; {len(rows)} are listed" * (len(dataset.skipped) > len(rows))
         caption = f"Skipped while reading: {len(dataset.skipped):,}{first}."
         parts.append(Table(grids.Grid(["Skipped", "Reason"], rows, text_columns=2), caption))
     return parts

@@ -3,14 +3,19 @@
 from collections.abc import Iterator
 
 from lvqstudio.evaluation.summary import MOST_CURVES
+from lvqstudio.model.model import Model
+from lvqstudio.plots.bars import Bars
 from lvqstudio.plots.block_curves import BlockCurves
 from lvqstudio.plots.evidence import Confusion, Importance, Relevance, RocCurves, ShuffleLoss
 from lvqstudio.plots.figure import Figure
+from lvqstudio.plots.heatmap import Heatmap
 from lvqstudio.plots.site_shares import SiteShares
 from lvqstudio.reports.document import WIDTH, Drawing
 from lvqstudio.reports.subject import Subject
+from lvqstudio.study.frames import feature_relevance, frame_of_model
 
 _MOST_PROTOTYPE_CURVES = 40
+_MOST_FEATURES = 16
 
 
 def draw_figures(subject: Subject) -> Iterator[tuple[str, Drawing]]:
@@ -31,6 +36,11 @@ def draw_figures(subject: Subject) -> Iterator[tuple[str, Drawing]]:
         relevance = Relevance()
         relevance.show_validation(validation, blocks)
         yield "relevance", _drawing(relevance, min(160 + 26 * len(blocks), 640))
+    elif model.metrics:
+        features, pairs = Bars(), Heatmap()
+        show_features(model, features, pairs)
+        yield "importance", _drawing(features, 100 + 20 * len(features.names))
+        yield "relevance", _drawing(pairs, 200 + 26 * len(features.names))
     if model.recipe.correct_for and any(model.site_shares):
         sites = SiteShares()
         sites.show_shares(model.recipe.correct_for, blocks, model.site_shares)
@@ -40,16 +50,33 @@ def draw_figures(subject: Subject) -> Iterator[tuple[str, Drawing]]:
         yield "prototypes", _drawing(_prototype_curves(subject), 320)
 
 
+def show_features(model: Model, bars: Bars, matrix: Heatmap) -> None:
+    """Show what a model of one block has learned of its features, for lack of blocks to compare."""
+    (metrics,), (block,) = model.network.metrics, model.recipe.blocks
+    assert metrics is not None
+    shares, shown, pairs = feature_relevance(metrics, _MOST_FEATURES)
+    some = f" The {len(shown)} most relevant are shown." * (len(shown) < len(shares))
+    ranked = sorted(shown.tolist(), key=lambda at: -shares[at])
+    bars.set_title("Relevance of each feature")
+    bars.set_tip(f"The model leans on the highest.{some}")
+    bars.set_labels("Share", "")
+    bars.set_data([block.columns[at] for at in ranked], shares[ranked], percent=True)
+    matrix.set_title("How the features combine (PᵀP)")
+    matrix.set_tip("The diagonal is each feature's relevance; other cells weigh pairs.")
+    matrix.set_data(pairs, [block.columns[at] for at in shown])
+
+
 def _prototype_curves(subject: Subject) -> Figure:
     model = subject.run.model
     block = max(model.recipe.blocks, key=lambda each: model.importance[each.name])
     among = ", the most important block" * (len(model.recipe.blocks) > 1)
-    tip = f"Each curve is one prototype in {block.name}{among}, in the units of the table."
-    figure = BlockCurves("The prototypes' values", tip, "Column", "Value")
+    values, unit = frame_of_model(model, None).block_values(model.recipe.blocks.index(block))
+    tip = f"Each curve is one prototype in {block.name}{among}."
+    figure = BlockCurves("The prototypes' values", tip, "Column", unit or "Value")
     labels = [subject.class_index(name) for name in model.prototype_classes]
     names = dict(zip(labels, model.prototype_classes, strict=True))
     ordered = [names.get(index, "") for index in range(max(labels) + 1)]
-    figure.set_data(model.prototypes[block.name], labels, ordered, columns=block.columns)
+    figure.set_data(values, labels, ordered, columns=block.columns)
     return figure
 
 

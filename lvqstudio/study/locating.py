@@ -8,6 +8,7 @@ from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.common.threads import map_on_all_cores
 from lvqstudio.data.dataset import Finding, PhotoSet
+from lvqstudio.data.spelling import counted
 from lvqstudio.study.study import Study
 
 MISSING = "missing-photos"
@@ -47,12 +48,12 @@ def locate_photos(study: Study, folders: Sequence[Path], progress: Progress = no
             (replaced if present[row] else missing).append(name)
     findings = [finding for finding in photos.findings if finding.code not in (MISSING, REPLACED)]
     if missing:
-        message = f"{len(missing)} of the photos are missing. Their labels are kept."
+        message = f"{counted(len(missing), 'photo')} cannot be found. The labels are kept."
         findings.append(Finding(MISSING, message, tuple(missing)))
     if replaced:
         message = (
-            f"{len(replaced)} of the photos were changed or replaced since the project was saved. "
-            "They are measured anew; check that their labels still hold."
+            f"{counted(len(replaced), 'photo')} changed since the project was saved, and will be "
+            "measured anew. Check that the labels still hold."
         )
         findings.append(Finding(REPLACED, message, tuple(replaced)))
     return replace(study, loaded=replace(photos, paths=tuple(paths), findings=tuple(findings)))

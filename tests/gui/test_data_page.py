@@ -201,7 +201,7 @@ def test_added_and_moved_photos(user, window, leaves, tmp_path):
     (tmp_path / "second").rename(tmp_path / "moved")
     window.opener.open([tmp_path / "work.lvqproj"])
     user.wait()
-    assert "12 of the photos are missing" in user.reads()
+    assert "12 photos cannot be found" in user.reads()
     user.will_choose(tmp_path / "moved")
     user.click("Find them…")
     user.wait()

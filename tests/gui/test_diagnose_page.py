@@ -113,6 +113,20 @@ for name, margin in zip(model.predict(photos), margins):
     assert printed.splitlines() == [f"{row['class']},{row['margin']}" for row in readable]
 
 
+@pytest.mark.parametrize("at_once", [2, 500])
+def test_all_are_accepted_and_taken_back_together(user, page, monkeypatch, at_once):
+    monkeypatch.setattr("lvqstudio.gui.pages.diagnose.results._MOST_REDRAWN_AT_ONCE", at_once)
+    gallery = page.results.gallery
+    before = [tile.badge for tile in gallery.items]
+    for key, badges in (
+        (Qt.Key.Key_Return, ["Accepted"] * 7 + ["Unreadable"]),
+        (Qt.Key.Key_Backspace, before),
+    ):
+        gallery.selectAll()
+        press(user, page, key)
+        assert [tile.badge for tile in gallery.items] == badges
+
+
 def test_only_reviewed_photos_join_the_project(user, page, study):
     session, tiles = user.window.session, page.results.gallery.items
     press(user, page, Qt.Key.Key_Right, Qt.Key.Key_Return, Qt.Key.Key_3, Qt.Key.Key_Return)
@@ -235,7 +249,7 @@ def test_a_model_from_python_needs_no_project(user, tmp_path, leaves):
     user.will_choose(write_table(tmp_path / "t.csv", values, labels))
     user.click("Choose a table…")
     user.wait()
-    assert "60 rows" in user.reads() and not page.messages.names()
+    assert "60 rows" in user.reads() and "trained on 60" in page.messages.text("batch")
     assert len(page.why.bars.names) == 4 and page.why.curves.isVisible()
     press(user, page, Qt.Key.Key_Return)
     assert "saved with the results" in user.reads() and not page.retrain.isVisible()

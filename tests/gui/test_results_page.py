@@ -138,8 +138,11 @@ def test_a_model_from_a_file_is_tested_with_no_data_open(user, page, tmp_path):
     model = page.session.model
     assert f"{100 * model.scores['balanced_accuracy']:.1f} %\nChance 33.3 %" in user.reads()
     prototypes = open_tab(user, page, "prototypes")
-    assert [item.caption for item in prototypes.gallery.items] == model.prototype_classes
+    assert [item.class_index for item in prototypes.gallery.items] == list(model.network.labels)
     assert not prototypes.view.curves.is_empty
+    features = open_tab(user, page, "blocks").features
+    assert features.isVisible() and sorted(features.names) == sorted(model.recipe.columns)
+    assert features.values.sum() == pytest.approx(1)
     user.click(page.tab_bar, page.tab_bar.tabRect(0).center())
     user.will_choose(tmp_path / "rows.csv")
     press(user, "Test on a table…")

@@ -15,6 +15,7 @@ from lvqstudio.gui.widgets.basics import button, column, row
 from lvqstudio.gui.widgets.cells import Cell, CellGrid
 from lvqstudio.gui.widgets.gallery import Gallery, GalleryItem
 from lvqstudio.study.browsing import CLASS, NAME, Column, View, in_natural_order
+from lvqstudio.study.locating import MISSING
 from lvqstudio.study.study import Study
 
 _MOST_GROUP_VALUES = 200
@@ -119,7 +120,10 @@ class Browser(QWidget):
             positions = study.rows if every else {names[row]: at for at, row in enumerate(rows)}
             photos = {} if isinstance(study.loaded, Table) else positions
             tiles = zip(photos, sample_items(session, photos), strict=False)
-            items = [_marked(item, name, study, unreadable) for name, item in tiles]
+            missing = (f.samples for f in study.loaded.findings if f.code == MISSING)
+            faults = dict.fromkeys(unreadable, "Unreadable")
+            faults |= dict.fromkeys(next(missing, ()), "Missing")
+            items = [_marked(item, name, study, faults) for name, item in tiles]
             return _Shown(study, rows, positions, items, _filters(study))
 
         self._task.start(work, self._show)
@@ -226,9 +230,9 @@ def _filters(study: Study) -> dict[str, View]:
     return filters
 
 
-def _marked(item: GalleryItem, name: str, study: Study, unreadable: Set[str]) -> GalleryItem:
-    if name in unreadable:
-        return replace(item, badge="Unreadable", badge_colour="error")
+def _marked(item: GalleryItem, name: str, study: Study, faults: dict[str, str]) -> GalleryItem:
+    if name in faults:
+        return replace(item, badge=faults[name], badge_colour="error")
     if item.dimmed:
         return replace(item, badge="Excluded", badge_colour="muted")
     unused = study.dataset.labels[study.rows[name]] in study.edits.unused_classes

@@ -106,8 +106,8 @@ class DiagnosePage(Page):
             "Drop new photos here" if photos else "Drop a table here",
             f"Each {'photo' if photos else 'row'} gets a class, and you see why.",
         )
-        bare = study.dataset.labels.count(UNLABELLED) if study else 0
-        self.unlabelled.setVisible(bare > 0)
+        alike = study and photos == (study.recipe.photos is not None)
+        self.unlabelled.setVisible(bool(study and alike and UNLABELLED in study.dataset.labels))
         if study:
             self.unlabelled.setText(f"The project's unlabelled {noun_for(study)}s")
         self.threshold.refresh()

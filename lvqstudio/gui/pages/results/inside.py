@@ -10,8 +10,8 @@ from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets.basics import Card, button, column, label, row
 from lvqstudio.gui.widgets.block_view import BlockView
 from lvqstudio.gui.widgets.gallery import Gallery, GalleryItem
-from lvqstudio.model.model import Model
 from lvqstudio.reports import record
+from lvqstudio.study.frames import Frame, frame_of_model
 
 
 class RecordTab(QWidget):
@@ -44,7 +44,7 @@ class PrototypesTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._model: Model | None = None
+        self._frame: Frame | None = None
         self.block, self.view, self.gallery = narrow_combo("Block", 24), BlockView(), Gallery(112)
         self.gallery.setAccessibleName("Prototypes")
         tip = label("Select some to bring them out.", "hint")
@@ -61,8 +61,8 @@ class PrototypesTab(QWidget):
     def refresh(self) -> None:
         model = self._session.model
         assert model is not None
-        if self._model is None or model.network is not self._model.network:
-            self._model, importance = model, list(model.importance.values())
+        if self._frame is None or model.network is not self._frame.model.network:
+            self._frame, importance = frame_of_model(model, None), list(model.importance.values())
             self.block.clear()
             self.block.addItems(model.recipe.block_titles)
             self.block.setCurrentIndex(importance.index(max(importance)))
@@ -70,11 +70,17 @@ class PrototypesTab(QWidget):
             self.gallery.set_items(())
         self._colours = {name: self._session.class_index(name) for name in model.classes}
         pictures = model.pictures or (None,) * len(model.network.labels)
-        cards = zip(pictures, model.prototype_classes, model.prototype_counts.tolist(), strict=True)
+        cards = zip(
+            pictures,
+            self._frame.prototype_names,
+            model.prototype_classes,
+            model.prototype_counts.tolist(),
+            strict=True,
+        )
         self.gallery.set_items(
             [
-                GalleryItem(picture, name, f"stands for {count:,}", self._colours[name])
-                for picture, name, count in cards
+                GalleryItem(picture, title, f"stands for {count:,}", self._colours[name])
+                for picture, title, name, count in cards
             ]
         )
         self._draw()
@@ -84,14 +90,16 @@ class PrototypesTab(QWidget):
         self._draw()
 
     def _draw(self) -> None:
-        model, block = self._model, self.block.currentIndex()
-        assert model is not None
+        assert self._frame is not None
+        model, block = self._frame.model, self.block.currentIndex()
+        values, unit = self._frame.block_values(block)
         named = {colour: name for name, colour in self._colours.items()}
         self.view.set_data(
             model.recipe,
             block,
-            model.prototypes[model.recipe.blocks[block].name],
+            values,
             [self._colours[name] for name in model.prototype_classes],
             [named.get(colour, "") for colour in range(max(named) + 1)],
             emphasised=self.gallery.selected(),
+            unit=unit,
         )

@@ -57,7 +57,9 @@ class NewDataTab(QWidget):
         )
         test, chosen = session.run.site_test if session.run else None, self.group.currentText()
         self.group.clear()
-        self.group.addItems(list(prepared.samples.groups) if prepared else [])
+        # The data's own groups, such as the farm, come before the camera.
+        groups = {**prepared.samples.dataset.groups, **prepared.samples.groups} if prepared else {}
+        self.group.addItems(list(groups))
         self.group.setCurrentText(chosen or (test.group if test else ""))
         self._enable()
         self._result.setVisible(test is not None)

@@ -9,8 +9,11 @@ from lvqstudio.gui.pages.results.grid_view import GridView
 from lvqstudio.gui.pages.results.parts import Cautions, Evidence, TileRow, scrolling
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets.basics import Card, EmptyState, column, label, row
+from lvqstudio.plots.bars import Bars
 from lvqstudio.plots.evidence import Importance, Relevance, RocCurves, ShuffleLoss
+from lvqstudio.plots.heatmap import Heatmap
 from lvqstudio.plots.site_shares import SiteShares
+from lvqstudio.reports.drawings import show_features
 from lvqstudio.reports.grids import class_grid, main_scores, site_score
 
 
@@ -57,7 +60,7 @@ class BlocksTab(QWidget):
         self._session = session
         self._validation: Validation | None = None
         self.importance, self.lost, self.relevance = Importance(), ShuffleLoss(), Relevance()
-        self.sites = SiteShares()
+        self.sites, self.features, self.pairs = SiteShares(), Bars(), Heatmap()
         self.spread = QCheckBox("Show its spread over the folds")
         self.spread.toggled.connect(self._show_relevance)
         matrix = Card((self.relevance, 1), row(self.spread, margin=8), margin=1)
@@ -67,7 +70,8 @@ class BlocksTab(QWidget):
         self._single = EmptyState(
             "cube-outline", "This model has one block", "So there are no blocks to compare."
         )
-        self.setLayout(row((self._bars, 4), (matrix, 5), (self._single, 9), (self.sites, 3)))
+        of_one = (self.features, 4), (self.pairs, 5), (self._single, 9)
+        self.setLayout(row((self._bars, 4), (matrix, 5), *of_one, (self.sites, 3)))
 
     def show_evidence(self, evidence: Evidence, summary: Summary) -> None:
         self._show(evidence.validation)
@@ -82,7 +86,12 @@ class BlocksTab(QWidget):
         blocks, site = model.recipe.block_titles, model.recipe.correct_for
         for part in (self._bars, self._matrix):
             part.setVisible(len(blocks) > 1)
-        self._single.setVisible(len(blocks) == 1)
+        weighs_features = len(blocks) == 1 and bool(model.metrics)
+        for figure in (self.features, self.pairs):
+            figure.setVisible(weighs_features)
+        if weighs_features:
+            show_features(model, self.features, self.pairs)
+        self._single.setVisible(len(blocks) == 1 and not weighs_features)
         self.sites.setVisible(any(model.site_shares))
         self.sites.show_shares(site or "site", blocks, model.site_shares)
         self.lost.setVisible(validation is not None)
