@@ -50,6 +50,8 @@ class Division:
     """A number that samples share when they are not independent: copies, or one farm's."""
     description: str
     group: str | None = None
+    copies: Ints | None = None
+    """Copies that cross units. Joining those units could chain all farms into one."""
 
     @property
     def is_test_split(self) -> bool:
@@ -57,8 +59,13 @@ class Division:
 
     def parts(self) -> list[tuple[int, Ints, Ints]]:
         """Return the repeat, the training rows and the held-out rows of each fold."""
+        links = [self.units] if self.copies is None else [self.units, self.copies]
+
+        def unrelated(rows: Ints) -> Ints:
+            return np.flatnonzero(~np.any([np.isin(link, link[rows]) for link in links], axis=0))
+
         return [
-            (repeat, np.flatnonzero(~np.isin(self.units, self.units[rows])), rows)
+            (repeat, unrelated(rows), rows)
             for repeat, folds in enumerate(self.folds)
             for fold in np.unique(folds[folds != ALWAYS_TRAINED])
             for rows in [np.flatnonzero(folds == fold)]
@@ -89,7 +96,7 @@ def divide(samples: Samples, plan: Plan, seed: int = 0) -> Division:
     copies = _copies(samples, plan)
     group = natural_group(samples, copies) if plan.group_by is None else plan.group_by
     grouped = group is not None and group.casefold() != NO_GROUP
-    units = join(copies, samples.group(group)) if group and grouped else copies
+    units = group_units(copies, samples.group(group)) if group and grouped else copies
     count = min(plan.folds, len(np.unique(units)))
     if count < 2:
         cause = f"share one {group}" if grouped else "are copies of one another"
@@ -100,7 +107,7 @@ def divide(samples: Samples, plan: Plan, seed: int = 0) -> Division:
     folds = np.array([stratify(samples.labels, units, count, rng) for _ in range(repeats)])
     times = {1: "", 2: ", twice"}.get(repeats, f", {repeats} times")
     description = f"{count}-fold cross-validation{f' by {group}' if grouped else ''}{times}"
-    return Division(folds, units, description, group if grouped else None)
+    return Division(folds, units, description, group if grouped else None, copies)
 
 
 def natural_group(samples: Samples, copies: Ints) -> str | None:
@@ -118,21 +125,14 @@ def _testable(labels: Ints, copies: Ints, group: Sequence[str]) -> bool:
     def classes_in_several(units: Ints) -> int:
         return int((np.bincount(np.unique([labels, units], axis=1)[0]) > 1).sum())
 
-    return classes_in_several(join(copies, group)) == classes_in_several(copies)
+    return classes_in_several(group_units(copies, group)) >= classes_in_several(copies)
 
 
-def join(copies: Ints, group: Sequence[str]) -> Ints:
-    """Number the sets of samples that are linked as copies or by a group's value."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    copies = np.unique(copies, return_inverse=True)[1]
+def group_units(copies: Ints, group: Sequence[str]) -> Ints:
+    """Number a group's values. A sample with none forms a unit with its copies."""
     values = np.array([value.strip().casefold() for value in group])
-    known = values != ""
-    members = np.unique(values[known], return_inverse=True)[1] + len(copies)
-    size = 2 * len(copies)
-    links = coo_array((np.ones(len(members)), (copies[known], members)), shape=(size, size))
-    return connected_components(links, directed=False)[1][copies]
+    numbers = np.unique(values, return_inverse=True)[1]
+    return np.where(values != "", numbers, len(values) + copies)
 
 
 def stratify(labels: Ints, units: Ints, count: int, rng: np.random.Generator) -> Ints:

@@ -32,6 +32,17 @@ def test_no_farm_and_no_copy_is_on_both_sides(seed):
     assert sorted(held) == sorted(2 * list(range(len(labels))))
 
 
+def test_copies_do_not_chain_farms_into_one():
+    values, labels = blobs()
+    values[0:6:2] = values[1:7:2]
+    values[1] = values[2]
+    division = divide(samples_of(values, labels, groups={"farm": np.arange(60) % 3}), Plan())
+    assert division.description == "3-fold cross-validation by farm"
+    for _, learned, held_out in division.parts():
+        assert len(held_out) == 20
+        assert not set(values[learned, 0]) & set(values[held_out, 0])
+
+
 def test_plants_are_the_group_when_a_class_grows_on_one_farm():
     values, labels = blobs()
     groups = {"farm": labels, "plant": np.arange(60) // 4, "date": np.arange(60) % 5}
