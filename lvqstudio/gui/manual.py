@@ -1,7 +1,17 @@
 """The manual, read from the files that ship with the application."""
 
+import re
+
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QTextCursor, QTextDocument, QTextTable, QTextTableFormat
+from PySide6.QtGui import (
+    QImage,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextTable,
+    QTextTableFormat,
+)
 from PySide6.QtWidgets import QDialog, QListWidget, QMessageBox, QTextBrowser, QWidget
 
 from lvqstudio import __version__
@@ -17,10 +27,16 @@ class _Reader(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openExternalLinks=True)
         self.document().setDocumentMargin(20)
+        self.setStyleSheet("font-size: 14px")
         self.sourceChanged.connect(self._dress)
+        theme.changed.connect(self._dress)
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         resource = super().loadResource(kind, name)
+        if kind == QTextDocument.ResourceType.MarkdownResource.value and resource:
+            # Qt takes the first cell of a table for more of the code above it.
+            text = bytes(resource.data()).decode()
+            return re.sub(r"(```|\n    .*)\s*\n(?=\|)", r"\1\n\n&nbsp;\n\n", text)
         if kind != QTextDocument.ResourceType.ImageResource.value or not resource:
             return resource
         ratio = self.devicePixelRatioF()
@@ -30,20 +46,33 @@ class _Reader(QTextBrowser):
         return image
 
     def _dress(self) -> None:
-        """Give headings and tables the room that Qt's Markdown leaves out."""
+        """Give headings, code and tables the room that Qt's Markdown leaves out."""
         for frame in self.document().rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 look = QTextTableFormat(frame.format())
                 look.setCellPadding(5)
+                look.setTopMargin(8)
+                look.setBottomMargin(12)
                 look.setBorderBrush(theme.translucent(theme.current().border, 1))
                 frame.setFormat(look)
         block = self.document().begin()
         while block.isValid():
-            if (spacing := block.blockFormat()).headingLevel():
-                spacing.setTopMargin(18)
-                spacing.setBottomMargin(8)
-                QTextCursor(block).setBlockFormat(spacing)
+            style = block.blockFormat()
+            if style.headingLevel():
+                style.setTopMargin(22)
+                style.setBottomMargin(8)
+            elif _is_code(block):
+                style.setBackground(theme.translucent(theme.current().hover, 1))
+                style.setTextIndent(10)
+                style.setTopMargin(0 if _is_code(block.previous()) else 10)
+                style.setBottomMargin(0 if _is_code(block.next()) else 10)
+                style.setNonBreakableLines(False)
+            QTextCursor(block).setBlockFormat(style)
             block = block.next()
+
+
+def _is_code(block: QTextBlock) -> bool:
+    return block.blockFormat().hasProperty(QTextFormat.Property.BlockCodeLanguage)
 
 
 class Manual(QDialog):
@@ -56,12 +85,14 @@ class Manual(QDialog):
         self._pages = sorted(pages, key=lambda page: order.get(page.stem, len(order)))
         self.contents, self.reader = QListWidget(), _Reader()
         self.contents.setFixedWidth(230)
+        self.contents.setSpacing(4)
+        self.contents.setAccessibleName("Contents")
         for page in self._pages:
             self.contents.addItem(page.read_text(encoding="utf-8").partition("\n")[0].lstrip("# "))
         self.contents.currentRowChanged.connect(self._open)
         self.reader.sourceChanged.connect(self._followed)
-        self.contents.setCurrentRow(0)
         self.setLayout(row(self.contents, (self.reader, 1), margin=10))
+        self.contents.setCurrentRow(0)
         self.resize(1060, 680)
 
     def _open(self, position: int) -> None:

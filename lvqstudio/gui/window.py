@@ -96,7 +96,10 @@ class MainWindow(QMainWindow):
 
     def go_to(self, name: str) -> None:
         self.messages.clear("opening", "writing", "combining")
-        self._stack.setCurrentWidget(self.page(name))
+        page = self.page(name)
+        self._stack.setCurrentWidget(page)
+        if page.focusProxy() and not self.rail.isAncestorOf(self.focusWidget() or self):
+            page.setFocus()
         self.rail.mark(name)
         self.header.show_stop(STOPS[name])
 

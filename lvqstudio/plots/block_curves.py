@@ -12,6 +12,7 @@ from lvqstudio.plots import theme
 from lvqstudio.plots.axes import Range, Ticks, draw_axes, nearest, span, steady, ticks
 from lvqstudio.plots.canvas import Canvas, Key
 from lvqstudio.plots.figure import Figure, Table
+from lvqstudio.plots.legend import by_name
 from lvqstudio.plots.text import short_number
 
 _MARKED_COLUMNS = 16
@@ -65,10 +66,12 @@ class BlockCurves(Figure):
 
     def _keys(self, palette: theme.Palette) -> list[Key]:
         keys = [] if self.sample is None else [Key(self._sample_name, QColor(palette.text))]
-        return keys + [
-            Key(self._class_names[label], theme.class_colour(label, palette), label)
-            for label in np.unique(self._labels).tolist()
-        ]
+        return keys + by_name(
+            [
+                Key(self._class_names[label], theme.class_colour(label, palette), label)
+                for label in np.unique(self._labels).tolist()
+            ]
+        )
 
     def _x_ticks(self, count: float) -> Ticks:
         if len(self._columns):
@@ -87,8 +90,8 @@ class BlockCurves(Figure):
                 colours.setColorAt(sixth / 6, QColor.fromHsvF(sixth % 6 / 6, 0.7, 0.92))
             canvas.painter.fillRect(strip, colours)
         x = np.arange(1, self._width + 1)
-        lines = [axes.pixels(x, curve) for curve in self.curves]
-        self._pixels = np.concatenate([np.empty((0, 2)), *lines])
+        self._pixels = axes.pixels(np.tile(x, len(self.curves)), self.curves.ravel())
+        lines = self._pixels.reshape(-1, self._width, 2)
         for i in sorted(range(len(lines)), key=self._emphasised.__contains__):
             label = int(self._labels[i])
             colour = theme.class_colour(label, canvas.palette)
@@ -99,15 +102,14 @@ class BlockCurves(Figure):
                 colour, width = theme.translucent(colour, min(0.35, 4 / len(lines))), 1.0
             canvas.curve(lines[i], colour, width)
         # A marker on each curve tells the classes apart without colour.
-        few = self._width <= _MARKED_COLUMNS
-        spots = [
-            i * self._width + column
-            for i, curve in enumerate(self.curves)
-            if not self._emphasised or i in self._emphasised
-            for column in (range(self._width) if few else [np.nan_to_num(curve).argmax()])
-            if np.isfinite(curve[column])
-        ]
-        labels = self._labels[[spot // self._width for spot in spots]]
+        curves = self.curves.reshape(-1, self._width)
+        marked = np.isfinite(curves)
+        if self._width > _MARKED_COLUMNS:
+            marked &= x - 1 == np.nan_to_num(curves).argmax(axis=1, keepdims=True)
+        if self._emphasised:
+            marked &= np.isin(np.arange(len(curves)), list(self._emphasised))[:, None]
+        spots = np.flatnonzero(marked)
+        labels = self._labels[spots // self._width]
         canvas.markers(self._pixels[spots], labels, np.zeros_like(labels), 3.2)
         if self.sample is not None:
             line = axes.pixels(x, self.sample)

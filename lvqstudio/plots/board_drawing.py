@@ -51,9 +51,13 @@ class BoardDrawing:
         # Smoothed edges would leave seams between the cells of one class.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(Qt.PenStyle.NoPen)
-        for cell, label in zip(regions.cells, board.prototype_labels.tolist(), strict=True):
+        # The class with the most cells is the ground, so that none of its own need drawing.
+        ground, *others = np.argsort(-np.bincount(board.prototype_labels)).tolist()
+        painter.fillRect(self._axes.area, tints[ground])
+        for label in others:
             painter.setBrush(tints[label])
-            painter.drawConvexPolygon(QPolygonF([corners[at] for at in cell]))
+            for cell in np.flatnonzero(board.prototype_labels == label).tolist():
+                painter.drawConvexPolygon(QPolygonF([corners[at] for at in regions.cells[cell]]))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if shaded:
             self._fade_narrow_margins()

@@ -30,6 +30,11 @@ def as_image(pixels: Pixels) -> QImage:
     return QImage(content, width, height, width * depth, layout).copy()
 
 
+def _every(cells_for_a_name: float) -> int:
+    """Say which rows get a name: all if they just fit, else few enough to read at ease."""
+    return 1 if cells_for_a_name <= 1 else int(np.ceil(1.6 * cells_for_a_name))
+
+
 class _Matrix(Figure):
     cell_clicked = Signal(int, int)
     """The row and the column."""
@@ -86,10 +91,10 @@ class _Matrix(Figure):
         grid.moveCenter(area.adjusted(gutter, 0, 0, -foot).center())
         self._body = grid.adjusted(-gutter, 0, 0, foot)
         ink = canvas.palette.text
-        for i in range(0, rows, int(np.ceil(0.68 * line / height))):
+        for i in range(0, rows, _every(0.68 * line / height)):
             cell = QRectF(grid.left() - gutter, grid.top() + i * height, gutter - 6, height)
             canvas.text(cell, self._rows[i], RIGHT, ink)
-        for j in range(0, columns * self.names_below, int(np.ceil(0.8 * line / width))):
+        for j in range(0, columns * self.names_below, _every(0.8 * line / width)):
             cell = QRectF(grid.left() + j * width, grid.bottom() + 3, width, line)
             if turned:
                 start = QPointF(cell.center().x(), grid.bottom() + foot)

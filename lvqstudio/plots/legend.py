@@ -3,6 +3,13 @@
 from PySide6.QtCore import QPointF, QRectF
 
 from lvqstudio.plots.canvas import Canvas, Key, Mark
+from lvqstudio.study.browsing import in_natural_order
+
+
+def by_name(keys: list[Key]) -> list[Key]:
+    """Return the keys of classes in the order in which people look for them: 2 before 10."""
+    places = {name: at for at, name in enumerate(in_natural_order([key.name for key in keys]))}
+    return sorted(keys, key=lambda key: places[key.name])
 
 
 def draw_legend(canvas: Canvas, area: QRectF, keys: list[Key]) -> float:

@@ -13,6 +13,7 @@ from lvqstudio.plots import theme
 from lvqstudio.plots.axes import nearest
 from lvqstudio.plots.canvas import Canvas, Key, Mark
 from lvqstudio.plots.figure import Figure
+from lvqstudio.plots.legend import by_name
 
 
 class State(IntEnum):
@@ -90,7 +91,7 @@ class PointFigure(Figure):
 
     def _keys(self, palette: theme.Palette) -> list[Key]:
         labels = np.union1d(self.labels, self._prototype_labels).tolist()
-        keys = [Key(self._class_name(label), class_index=label) for label in labels]
+        keys = by_name([Key(self._class_name(label), class_index=label) for label in labels])
         if self.states is None:
             return keys
         states = [Key(name, None, -1, Mark(state)) for state, name in _STATE_NAMES.items()]

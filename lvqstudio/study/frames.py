@@ -14,6 +14,7 @@ from lvqstudio.model.samples import Samples, class_numbers
 from lvqstudio.selection.coverage import same_class
 from lvqstudio.study.preparation import Prepared
 
+_LONGEST_READABLE_CURVE = 128
 MOST_SHOWN = 3000
 _UNLIKE_SPREADS = 5
 
@@ -160,3 +161,15 @@ def feature_relevance(metrics: Floats, most: int) -> tuple[Floats, Ints, Floats]
     kept = rows[:, columns]
     matrix = np.diag(squares[columns]) if metrics.ndim == 2 else kept.T @ kept
     return squares / total, columns, matrix / total
+
+
+def telling_block(model: Model) -> int:
+    """Return the heaviest block among those that the eye can read: patches or a short curve."""
+    recipe, weights = model.recipe, model.scaled_relevance.mean(axis=0).diagonal()
+
+    def rank(at: int) -> tuple[bool, float]:
+        feature = recipe.feature_block(at)
+        patches = feature is not None and feature.display == "words"
+        return patches or len(recipe.blocks[at].columns) <= _LONGEST_READABLE_CURVE, weights[at]
+
+    return max(range(len(weights)), key=rank)

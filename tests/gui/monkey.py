@@ -36,6 +36,9 @@ class Monkey:
         """Files are saved in `folder`, and opened from there and from `sources`."""
         self.window, self.folder, self.sources = window, folder, sources
         self.rng, self.trail, self._numbers = random.Random(seed), [], count()
+        self.brought_a_file = False
+        """Since the data was opened. The window may then speak of that file's classes too."""
+        window.session.replaced.connect(lambda: setattr(self, "brought_a_file", False))
 
     def answer_file_dialogs(self, monkeypatch):
         def save(_parent, _title, _name, filters):
@@ -43,6 +46,7 @@ class Monkey:
             return self._or_cancel(name), self.rng.choice(filters.split(";;"))
 
         def pick(_parent, _title, _folder, filters):
+            self.brought_a_file = True
             files = (*self.sources, *sorted(self.folder.glob("saved *")))
             fitting = [str(path) for path in files if path.suffix and f"*{path.suffix}" in filters]
             return self._or_cancel(self.rng.choice(fitting or [""])), ""

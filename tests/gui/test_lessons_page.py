@@ -168,6 +168,15 @@ def test_a_presentation_has_large_type_and_turns_by_keys(user):
     assert window.rail.isVisible() and not window.isFullScreen()
 
 
+def test_a_presentation_goes_on_to_any_lesson_of_the_shelf(user):
+    player = opened(user, "outlier")
+    user.click("Present")
+    (lesson,) = (each for each in player.others.actions() if each.text() == "Pull and push")
+    lesson.trigger()
+    user.wait()
+    assert "LVQ1: one point at a time" in user.reads() and user.window.isFullScreen()
+
+
 def test_a_lecturer_saves_scenes_and_words_and_the_file_opens_as_it_was(user, tmp_path):
     player = opened(user, "playground")
     user.click("Edit")

@@ -71,7 +71,8 @@ def upset(monkey):
     way()
 
 
-def assert_nothing_stale(window):
+def assert_nothing_stale(monkey):
+    window = monkey.window
     session, study, run = window.session, window.session.study, window.session.run
     if study is None:
         return
@@ -79,6 +80,8 @@ def assert_nothing_stale(window):
         assert run.data_key == session.prepared.data_key and run.plan == study.plan
         assert session.prepared.study.loaded is study.loaded
         assert session.prepared.study.edits == study.edits
+    if monkey.brought_a_file:
+        return
     known = " ".join((*study.loaded.labels, *(session.model.classes if session.model else ())))
     shown = [each.text() for each in window.findChildren(QLabel) if each.isVisible()]
     for gallery in window.findChildren(Gallery):
@@ -98,7 +101,7 @@ def play(monkey, steps):
         QTimer.singleShot(monkey.rng.choice((0, 0, 5, 40)), step)
         try:
             if not interrupted:
-                assert_nothing_stale(monkey.window)
+                assert_nothing_stale(monkey)
             upset(monkey) if not interrupted and monkey.rng.random() < 0.07 else monkey.act()
         except Exception as error:
             failures.append(error)

@@ -14,6 +14,7 @@ from lvqstudio.gui.pages.train.player import State
 from lvqstudio.model.model import load_model
 from lvqstudio.plots.points import State as Place
 from lvqstudio.study.live import LiveRun
+from tests.tables import blobs
 
 CLASSES = ("<b>x</b>", "a&b", "a class with a very long name indeed")
 
@@ -95,6 +96,8 @@ def test_clicks_save_the_model_that_the_command_line_makes(user, window, shared_
     user.click("Expert settings")
     user.qtbot.keyClick(page.settings.fields["seed"], Qt.Key.Key_Up)
     classes = user.go_to("data").classes
+    user.wait()
+    user.qtbot.wait(1)
     for name in ("cbb", "cbsd", "cgm"):
         (item,) = classes.findItems(name, Qt.MatchFlag.MatchExactly)
         user.click(classes.viewport(), classes.visualItemRect(item).topLeft() + QPoint(12, 12))
@@ -249,3 +252,18 @@ def test_a_model_without_a_study_is_shown(user, window, table, tmp_path):
         window.grab()
     assert len(page.tabs.view.map.prototypes) == len(page.tabs.gallery.items) >= 3
     assert not page.transport.isEnabled()
+
+
+def test_the_overview_shows_the_weights_and_starts_on_the_block_that_counts(user, window, tmp_path):
+    values, labels = blobs(gap=5)
+    noise = np.random.default_rng(1).normal(size=len(labels))
+    lines = [
+        f"{c},{n},{-n * n},{v[0]},{v[1]}" for c, n, v in zip(labels, noise, values, strict=True)
+    ]
+    table = tmp_path / "blocks.csv"
+    table.write_text("\n".join(["class,noise.1,noise.2,signal.1,signal.2", *lines]))
+    user.open(table)
+    page = user.go_to("train")
+    play_to_the_end(user, page)
+    assert page.tabs.view.relevance.isVisible() and page.tabs.view.cost.isVisible()
+    assert page.tabs.block.currentText() == "signal"

@@ -128,3 +128,15 @@ def test_saving_adds_the_suffix(monkeypatch, tmp_path, typed, saved):
     answer = str(tmp_path / typed), "Excel (*.xlsx)"
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: answer)
     assert dialogs.choose_save(None, "Save", "", "CSV (*.csv);;Excel (*.xlsx)") == tmp_path / saved
+
+
+def test_a_gallery_lists_numbers_in_order_and_still_speaks_of_the_items(qtbot):
+    gallery = Gallery(by_caption=True)
+    qtbot.addWidget(gallery)
+    gallery.set_items([GalleryItem(None, name) for name in ("1", "10", "100", "2")])
+    gallery.show()
+    assert gallery.model().stringList() == ["1", "2", "10", "100"]
+    qtbot.mouseClick(gallery.viewport(), Qt.MouseButton.LeftButton, pos=gallery.position_of(3))
+    assert gallery.selected() == [3] and gallery.currentIndex().data() == "2"
+    gallery.set_selected([1])
+    assert [index.data() for index in gallery.selectedIndexes()] == ["10"]

@@ -26,6 +26,7 @@ from lvqstudio.gui.widgets.thumbnails import Source, thumbnails
 from lvqstudio.plots import theme
 from lvqstudio.plots.canvas import CENTRE, Canvas
 from lvqstudio.plots.text import plain_tooltip
+from lvqstudio.study.browsing import in_natural_order
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -55,10 +56,14 @@ class Gallery(QListView):
     item_clicked = Signal(int)
     item_activated = Signal(int)
 
-    def __init__(self, tile: int = 128, empty: str = "", *, largest: int = 0) -> None:
+    def __init__(
+        self, tile: int = 128, empty: str = "", *, largest: int = 0, by_caption: bool = False
+    ) -> None:
         """A few photos grow from `tile` up to `largest` pixels, as far as all stay in view."""
         super().__init__()
-        self._largest = largest
+        self._largest, self._by_caption = largest, by_caption
+        self._order: Sequence[int] = ()
+        """The position of the item in each row of the view."""
         self.items: Sequence[GalleryItem] = ()
         self.empty_message = empty
         self._tile = tile
@@ -91,6 +96,11 @@ class Gallery(QListView):
         self._has_pictures = any(item.source is not None for item in items)
         self._has_details = any(item.detail for item in items)
         if not same:
+            self._order = range(len(items))
+            if self._by_caption:
+                places = {text: place for place, text in enumerate(in_natural_order(captions))}
+                self._order = sorted(self._order, key=lambda at: places[captions[at]])
+                captions = [captions[at] for at in self._order]
             self._model.setStringList(captions)
         self._fit()
         self._redraw()
@@ -101,13 +111,15 @@ class Gallery(QListView):
 
     def selected(self) -> list[int]:
         runs = self.selectionModel().selection().toList()
-        return sorted({row for run in runs for row in range(run.top(), run.bottom() + 1)})
+        return sorted({at for run in runs for at in self._order[run.top() : run.bottom() + 1]})
 
     def set_selected(self, positions: Iterable[int], *, scroll: bool = True) -> None:
         """Select items without emitting `selection_changed`."""
         rows = np.unique(np.fromiter(positions, int))
         if rows.tolist() == self.selected():
             return
+        if self._by_caption:
+            rows = np.flatnonzero(np.isin(self._order, rows))
         selection, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
         if len(rows):
             for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1):
@@ -123,13 +135,16 @@ class Gallery(QListView):
 
     def position_of(self, position: int) -> QPoint:
         """Return the centre of an item in the viewport."""
-        return self.visualRect(self._model.index(position)).center()
+        return self.visualRect(self._model.index(self._order.index(position))).center()
+
+    def item_at(self, index: Index) -> GalleryItem:
+        return self.items[self._order[index.row()]]
 
     def _clicked(self, index: Index) -> None:
-        self.item_clicked.emit(index.row())
+        self.item_clicked.emit(self._order[index.row()])
 
     def _activated(self, index: Index) -> None:
-        self.item_activated.emit(index.row())
+        self.item_activated.emit(self._order[index.row()])
 
     def _selection_changed(self) -> None:
         if not self._quiet:
@@ -174,7 +189,7 @@ class Gallery(QListView):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (index := self.indexAt(event.pos())).isValid():
-            item = self.items[index.row()]
+            item = self.item_at(index)
             problem = "" if item.source is None else thumbnails().problem(item.source)
             lines = filter(None, [item.caption, item.detail, item.badge, item.tooltip, problem])
             QToolTip.showText(event.globalPos(), plain_tooltip("\n".join(lines)), self)
@@ -193,7 +208,7 @@ class _Tile(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         gallery, palette = self._gallery(), theme.current()
-        item, state = gallery.items[index.row()], option.state
+        item, state = gallery.item_at(index), option.state
         painter.save()
         canvas = Canvas(painter, palette, option.font, exporting=False)
         tile = QRectF(option.rect).adjusted(1.5, 1.5, -1.5, -1.5)

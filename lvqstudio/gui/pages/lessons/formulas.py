@@ -57,6 +57,7 @@ class Formulas(QWidget):
         self._work: Iterator[None] = iter(())
         self._timer = QTimer(self, interval=0)
         self._timer.timeout.connect(self._go_on)
+        self._heights: dict[int, int] = {}
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -76,7 +77,7 @@ class Formulas(QWidget):
             self._begin()
 
     def set_type_size(self, pixels: int) -> None:
-        self._size = pixels
+        self._size, self._heights = pixels, {}
         self.updateGeometry()
         self.update()
 
@@ -134,7 +135,10 @@ class Formulas(QWidget):
         return placed, top
 
     def heightForWidth(self, width: int) -> int:
-        return round(self._flow(max(width, 1), self._size)[1])
+        # A layout asks dozens of times.
+        if width not in self._heights:
+            self._heights[width] = round(self._flow(max(width, 1), self._size)[1])
+        return self._heights[width]
 
     def sizeHint(self) -> QSize:
         return QSize(260, self.heightForWidth(260))

@@ -42,7 +42,7 @@ class LessonsPage(Page):
         self.player.notified.connect(session.notified)
         self.player.presenting_changed.connect(self._present)
         self._show_shelf()
-        self._listing.start(_list, self.shelf.fill)
+        self._listing.start(_list, self._listed)
 
     def open_lesson(self, name_or_path: str | Path) -> None:
         """Open a shipped lesson by its name, or a lesson file."""
@@ -58,6 +58,11 @@ class LessonsPage(Page):
         super().showEvent(event)
         # No lesson concerns the selected samples, and a stage needs the inspector's room.
         self.session.select(())
+
+    def _listed(self, entries: list[Entry]) -> None:
+        self.shelf.fill(entries)
+        for entry in entries:
+            self.player.others.addAction(entry.lesson.title, partial(self.open_lesson, entry.path))
 
     def _show_lesson(self, lesson: Lesson, path: Path) -> None:
         self.player.open(lesson, path)

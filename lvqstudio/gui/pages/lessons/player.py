@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QMessageBox, QPushButton, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QMessageBox, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
 from lvqstudio.common.errors import InputError
 from lvqstudio.gui.pages.lessons.controls import icon_button
@@ -94,10 +94,25 @@ class Player(QWidget):
         self._leave = icon_button(
             "Leave the presentation", "fullscreen-exit", partial(self.present, False), "Esc"
         )
+        self.others = QMenu(self)
+        self._switch = icon_button(
+            "Go to another lesson", "format-list-bulleted", self._offer_others
+        )
         foot = QWidget()
-        parts = (self._leave, self.restart, None, self.previous, self.count, self.next)
+        parts = (
+            self._leave,
+            self._switch,
+            self.restart,
+            None,
+            self.previous,
+            self.count,
+            self.next,
+        )
         foot.setLayout(row(*parts, spacing=6))
         return foot
+
+    def _offer_others(self) -> None:
+        self.others.popup(self._switch.mapToGlobal(self._switch.rect().topRight()))
 
     def _shortcut(self, keys: str, act: Callable[[], object]) -> QShortcut:
         shortcut = QShortcut(QKeySequence(keys), self)
@@ -174,6 +189,7 @@ class Player(QWidget):
             widget.setVisible(not self.editing)
         self._bar.setVisible(not self.presenting)
         self._leave.setVisible(self.presenting)
+        self._switch.setVisible(self.presenting)
         self.editor.show_step(lesson, self.step)
         self._scale()
         self.script.show_step(self.step)

@@ -30,7 +30,7 @@ class Cards(QWidget):
         self.tabs = QTabBar(expanding=False)
         self.tabs.addTab("")
         self.tabs.addTab("")
-        self.gallery = Gallery(tile=150, largest=420)
+        self.gallery = Gallery(tile=150, largest=420, by_caption=True)
         self.gallery.setAccessibleName("Prototypes")
         self.gallery.selection_changed.connect(self._select)
         self.status = label(role="hint", wrap=True)

@@ -56,6 +56,7 @@ class TrainPage(Page):
         main = column(top, self.status, (self._stage, 1))
         self.content.setLayout(row(self._side(), (main, 1), spacing=12))
 
+        self.setFocusProxy(self.transport.play_button)
         self.transport.used.connect(self._watch_live)
         self.player.changed.connect(self._show)
         self.settings.expert.toggle.clicked.connect(self._share_side)

@@ -21,7 +21,7 @@ from lvqstudio.gui.pages.train.views import (
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets.basics import Card, ElidedLabel, column, row
 from lvqstudio.gui.widgets.gallery import Gallery, GalleryItem
-from lvqstudio.study.frames import Frame
+from lvqstudio.study.frames import Frame, telling_block
 
 _NEIGHBOURS = 12
 _PHOTO_MS = 300
@@ -43,9 +43,11 @@ class Tabs(QTabWidget):
         self._session = session
         self.sight: Sight | None = None
         self._wanted_block = ""
-        """The block that the user chose. Until then, the one that counts most is shown."""
+        """The block that the user chose. Until then, the most telling is shown."""
         self._views: dict[str, View] = {}
-        self.gallery = Gallery(empty="They appear here when you press Play.")
+        self.gallery = Gallery(
+            empty="They appear here when you press Play.", largest=220, by_caption=True
+        )
         self.gallery.setAccessibleName("Prototypes")
         self.gallery.selection_changed.connect(self._choose)
         self._caption = ElidedLabel(role="hint")
@@ -116,9 +118,8 @@ class Tabs(QTabWidget):
         self._draw()
 
     def _choose_block(self, frame: Frame) -> int:
-        titles, weights = frame.model.recipe.block_titles, frame.model.scaled_relevance.mean(axis=0)
-        wanted = self._wanted_block
-        block = titles.index(wanted) if wanted in titles else int(weights.diagonal().argmax())
+        titles, wanted = frame.model.recipe.block_titles, self._wanted_block
+        block = titles.index(wanted) if wanted in titles else telling_block(frame.model)
         self.block.setCurrentIndex(block)
         return block
 

@@ -16,6 +16,7 @@ from lvqstudio.plots.curves import Curves, Series
 from lvqstudio.plots.heatmap import Heatmap
 from lvqstudio.plots.points import PointFigure
 from lvqstudio.plots.sample_map import SampleMap
+from lvqstudio.study.browsing import in_natural_order
 from lvqstudio.study.frames import Frame, feature_relevance
 
 _MOST_FEATURES, _MOST_BARS, _MOST_IN_A_LEGEND = 60, 20, 16
@@ -235,7 +236,8 @@ class Weights(View):
 
     def draw(self, sight: Sight) -> None:
         self._sight, model = sight, sight.frame.model
-        owners = ["Mean of all classes", *(model.classes if len(model.network.omega) > 1 else ())]
+        classes = in_natural_order(model.classes) if len(model.network.omega) > 1 else ()
+        owners = ["Mean of all classes", *classes]
         if owners != self._owners:
             self._owners = owners
             self.owner.clear()
@@ -247,7 +249,8 @@ class Weights(View):
         if self._sight is None:
             return
         model, at = self._sight.frame.model, self.owner.currentIndex()
-        relevance = model.scaled_relevance[at - 1] if at else model.scaled_relevance.mean(axis=0)
+        each = model.scaled_relevance
+        relevance = each[model.classes.index(self._owners[at])] if at else each.mean(axis=0)
         self.relevance.set_title(f"Block weights Λ{f' for {self._owners[at]}' if at else ''}")
         self.relevance.set_data(relevance, model.recipe.block_titles)
         self.importance.set_data(model.recipe.block_titles, relevance.diagonal(), percent=True)
