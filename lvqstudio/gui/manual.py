@@ -34,9 +34,7 @@ class _Reader(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         resource = super().loadResource(kind, name)
         if kind == QTextDocument.ResourceType.MarkdownResource.value and resource:
-            # Qt takes the first cell of a table for more of the code above it.
-            text = bytes(resource.data()).decode()
-            return re.sub(r"(```|\n    .*)\s*\n(?=\|)", r"\1\n\n&nbsp;\n\n", text)
+            return _as_qt_reads_it(bytes(resource.data()).decode())
         if kind != QTextDocument.ResourceType.ImageResource.value or not resource:
             return resource
         ratio = self.devicePixelRatioF()
@@ -67,8 +65,16 @@ class _Reader(QTextBrowser):
                 style.setTopMargin(0 if _is_code(block.previous()) else 10)
                 style.setBottomMargin(0 if _is_code(block.next()) else 10)
                 style.setNonBreakableLines(False)
+            elif QTextCursor(block).currentTable() is None:
+                style.setBottomMargin(6 if block.textList() else 10)
             QTextCursor(block).setBlockFormat(style)
             block = block.next()
+
+
+def _as_qt_reads_it(markdown: str) -> str:
+    """Avoid two faults: a table runs into the code above it, and shows the escape of a bar."""
+    markdown = re.sub(r"(```|\n    .*)\s*\n(?=\|)", r"\1\n\n&nbsp;\n\n", markdown)
+    return re.sub(r"(?m)^\|.*", lambda line: line[0].replace(r"\|", "\N{DIVIDES}"), markdown)
 
 
 def _is_code(block: QTextBlock) -> bool:

@@ -64,7 +64,7 @@ class MainWindow(QMainWindow):
         self._notice_timer = QTimer(self, interval=_NOTICE_MS, singleShot=True)
         self._notice_timer.timeout.connect(self.notice.hide)
         self.notice.hide()
-        self.rail.chosen.connect(self.go_to)
+        self.rail.chosen.connect(partial(self.go_to, focus=False))
         session.page_requested.connect(self.go_to)
         session.notified.connect(self._notify)
         session.informed.connect(partial(self.messages.info, "combining"))
@@ -94,11 +94,12 @@ class MainWindow(QMainWindow):
             self._stack.addWidget(self._pages[name])
         return self._pages[name]
 
-    def go_to(self, name: str) -> None:
+    def go_to(self, name: str, *, focus: bool = True) -> None:
+        """Show a page, and give the keys to its main control if it names one."""
         self.messages.clear("opening", "writing", "combining")
         page = self.page(name)
         self._stack.setCurrentWidget(page)
-        if page.focusProxy() and not self.rail.isAncestorOf(self.focusWidget() or self):
+        if focus and page.focusProxy():
             page.setFocus()
         self.rail.mark(name)
         self.header.show_stop(STOPS[name])

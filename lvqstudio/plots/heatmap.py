@@ -14,6 +14,7 @@ from lvqstudio.plots.figure import Figure, Table
 from lvqstudio.plots.text import short_number
 
 _MOST_DRAWN_SINGLY = 900
+_NARROWEST_WITH_A_SCALE = 250
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Up: (-1, 0),
     Qt.Key.Key_Down: (1, 0),
@@ -187,6 +188,9 @@ class Heatmap(_Matrix):
         return f"{value:z.{decimals}f}".replace("-", "−")
 
     def _draw(self, canvas: Canvas, area: QRectF) -> None:
+        if area.width() < _NARROWEST_WITH_A_SCALE * canvas.unit:
+            super()._draw(canvas, area)
+            return
         labels = [self._format(self._limit), "0", self._format(-self._limit)]
         room = canvas.width_of(labels[-1])
         super()._draw(canvas, area.adjusted(0, 0, -room - 20, 0))

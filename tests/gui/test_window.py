@@ -243,6 +243,8 @@ def test_the_manual_opens_with_its_pictures_and_follows_links(window):
     assert manual.reader.loadResource(2, QUrl("images/train.png")).width() == 720
     manual.reader.setSource(QUrl("findings.md"))
     assert manual.contents.currentItem().text() == "Findings about your data"
+    manual.reader.setSource(QUrl("commands.md"))
+    assert "\\|" not in manual.reader.toPlainText()
     manual.close()
 
 

@@ -1,5 +1,6 @@
 """A grid of photos that draws only what is in view."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -31,6 +32,7 @@ from lvqstudio.study.browsing import in_natural_order
 Index = QModelIndex | QPersistentModelIndex
 
 _PADDING = 5
+_PICTURE_SHAPE = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,21 +159,16 @@ class Gallery(QListView):
         """Widen the tiles to fill the rows, always leaving room for the scroll bar."""
         room = self.contentsRect().width() - self.verticalScrollBar().sizeHint().width() - 2
         columns = max(1, round(room / (self._tile + 2 * _PADDING)))
-        while self._has_pictures and columns > 1:
-            wider, rows = self._size_at(room // (columns - 1)), -(-len(self.items) // (columns - 1))
-            if (
-                wider.width() > self._largest
-                or rows * wider.height() > self.contentsRect().height()
-            ):
-                break
-            columns -= 1
-        if (size := self._size_at(max(room // columns, 40))) != self.gridSize():
+        width = max(room // columns, 40)
+        text = (self.fontMetrics().height() + 2) * (1 + self._has_details) + 2 * _PADDING
+        for fewer in range(1, columns if self._has_pictures else 0):
+            row_height = self.contentsRect().height() // math.ceil(len(self.items) / fewer) - 1
+            wider = min(room // fewer, self._largest, int((row_height - text) / _PICTURE_SHAPE))
+            if wider * fewer >= 0.8 * room:
+                width = max(width, wider)
+        size = QSize(width, text + (round(_PICTURE_SHAPE * width) if self._has_pictures else 4))
+        if size != self.gridSize():
             self.setGridSize(size)
-
-    def _size_at(self, width: int) -> QSize:
-        line = self.fontMetrics().height() + 2
-        picture = round(0.8 * width) if self._has_pictures else 4
-        return QSize(width, picture + line * (1 + self._has_details) + 2 * _PADDING)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
