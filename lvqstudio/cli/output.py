@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lvqstudio.common.errors import InputError
+from lvqstudio.data.writing import refuse_inputs
 
 if TYPE_CHECKING:
     from lvqstudio.data.dataset import Dataset, Finding
@@ -28,9 +29,8 @@ def check_output(arguments: Namespace, *suffixes: str) -> None:
         cause = "it is a folder" if output.is_dir() else f"there is no folder {output.parent}"
         raise InputError(f"Cannot write {output}: {cause}.")
     given = [value for name, value in vars(arguments).items() if name != "output"]
-    for path in (p for value in given for p in (value if isinstance(value, list) else [value])):
-        if isinstance(path, Path) and path.exists() and output.exists() and path.samefile(output):
-            raise InputError(f"{output} is one of the inputs. Choose another name for the output.")
+    values = (each for value in given for each in (value if isinstance(value, list) else [value]))
+    refuse_inputs(output, (each for each in values if isinstance(each, Path) and each.is_file()))
 
 
 def print_json(record: dict[str, Any]) -> None:

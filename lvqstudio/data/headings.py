@@ -16,6 +16,7 @@ GROUP_WORDS = (
     "date", "year", "split", "fold", "observer", "enumerator", "recorder", "photographer",
 )  # fmt: skip
 PLAIN_BLOCK = "features"
+RESULT_COLUMNS = ("class", "margin", "status")
 
 # The earlier a set, the surer that its words name the class.
 _CLASS_WORDS = (

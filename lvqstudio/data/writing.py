@@ -18,6 +18,31 @@ Rows = Iterable[Iterable[object]]
 _XLSX_ROWS, _XLSX_COLUMNS = 1_048_576, 16_384
 
 
+def refuse_inputs(output: Path, inputs: Iterable[Path], columns: tuple[str, ...] = ()) -> None:
+    """Raise if `output` would replace an input, or a file in one of the input folders.
+
+    An earlier result there may be replaced. It is known by these `columns` after its first.
+    """
+    if not output.exists():
+        return
+    folders = {*output.absolute().parents, *output.resolve().parents}
+    for given in filter(Path.exists, inputs):
+        inside = any(map(given.samefile, folders))
+        if given.samefile(output) or (inside and not (columns and _has(output, columns))):
+            raise InputError(
+                f"{output.name} is part of your data and is kept. Choose another name."
+            )
+
+
+def _has(path: Path, columns: tuple[str, ...]) -> bool:
+    from lvqstudio.data.sheets import read_sheets
+
+    try:
+        return read_sheets(path)[0].columns[1 : 1 + len(columns)] == columns
+    except InputError:
+        return False
+
+
 def write_sheet(path: Path, header: Sequence[str], rows: Rows) -> None:
     """Write a CSV, TSV or xlsx file, as the suffix says. None and NaN give empty cells."""
     suffix = path.suffix.lower()

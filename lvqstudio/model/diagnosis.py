@@ -1,17 +1,16 @@
 """A class, a margin and a status for each new photo or row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 from lvqstudio.common.arrays import Mask
-from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import Dataset, Table
+from lvqstudio.data.headings import RESULT_COLUMNS
 from lvqstudio.features.facts import APPEARANCE
 from lvqstudio.model.drift import Drift
 from lvqstudio.model.model import Answers, Model
@@ -19,7 +18,6 @@ from lvqstudio.model.samples import Samples, measure
 
 Status = Literal["ok", "unsure", "unfamiliar", "unreadable"]
 
-_RESULT_COLUMNS = ("class", "margin", "status")
 _BLANK_CONTRAST = 0.1
 """As a share of the contrast of the plainest class."""
 
@@ -92,7 +90,7 @@ class Diagnosis:
 
     @property
     def header(self) -> list[str]:
-        return ["row" if isinstance(self.dataset, Table) else "file", *_RESULT_COLUMNS]
+        return ["row" if isinstance(self.dataset, Table) else "file", *RESULT_COLUMNS]
 
     def rows(self) -> Iterator[list[str | int | float | None]]:
         """Yield the lines of the results sheet."""
@@ -112,28 +110,3 @@ def _answered(model: Model, dataset: Dataset, samples: Samples, progress: Progre
     answers = model.answer(blocks, progress)
     drift = model.drift(blocks, samples.facts, answers.labels)
     return Diagnosis(model, dataset, samples, answers, drift)
-
-
-def refuse_inputs(
-    output: Path, inputs: Sequence[Path], columns: tuple[str, ...] = _RESULT_COLUMNS
-) -> None:
-    """Raise if results would replace an input, or a sheet among the photos that is no result.
-
-    An earlier result is known by these `columns` after its first.
-    """
-    if not output.exists():
-        return
-    folders = {*output.absolute().parents, *output.resolve().parents}
-    for given in inputs:
-        inside = given.is_dir() and any(map(given.samefile, folders))
-        if (inside and not _has(output, columns)) or (given.exists() and given.samefile(output)):
-            raise InputError(f"{output.name} is one of the inputs. Choose another name.")
-
-
-def _has(path: Path, columns: tuple[str, ...]) -> bool:
-    from lvqstudio.data.sheets import read_sheets
-
-    try:
-        return read_sheets(path)[0].columns[1 : 1 + len(columns)] == columns
-    except InputError:
-        return False

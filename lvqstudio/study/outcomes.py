@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from lvqstudio.data.writing import write_sheet, write_workbook
-from lvqstudio.model.diagnosis import Diagnosis, Status, refuse_inputs
+from lvqstudio.data.headings import RESULT_COLUMNS
+from lvqstudio.data.writing import refuse_inputs, write_sheet, write_workbook
+from lvqstudio.model.diagnosis import Diagnosis, Status
 from lvqstudio.study.browsing import in_natural_order
 from lvqstudio.study.reviewing import Batch, Key
 
@@ -110,7 +111,7 @@ class Outcome:
     def write(self, path: Path) -> None:
         """Write the results with any reviews. A workbook has the counts too."""
         source = self.batch.source
-        refuse_inputs(path, [*source.paths, *filter(None, [source.labels])])
+        refuse_inputs(path, [*source.paths, *filter(None, [source.labels])], RESULT_COLUMNS)
         header, rows = self.diagnosis.header, self.diagnosis.rows()
         if any(self.reviewed):
             header = [*header, "reviewed"]

@@ -2,23 +2,17 @@
 
 from pathlib import Path
 
-from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import PhotoSet
 from lvqstudio.data.folders import list_files
 from lvqstudio.data.spelling import made_unique
-from lvqstudio.data.writing import write_sheet
+from lvqstudio.data.writing import refuse_inputs, write_sheet
 from lvqstudio.study.study import Study
 
 
 def refuse_own_files(study: Study, path: Path) -> None:
     """Raise if writing to `path` would replace the study's table or a sheet among its photos."""
-    if not path.exists():
-        return
-    places = (path, *path.absolute().parents, *path.resolve().parents)
-    for own in filter(None, (*study.source.paths, study.source.labels)):
-        if own.exists() and any(map(own.samefile, places)):
-            raise InputError(f"{path.name} is part of your data and is kept. Choose another name.")
+    refuse_inputs(path, filter(None, (*study.source.paths, study.source.labels)))
 
 
 def write_labels(study: Study, path: Path, progress: Progress = no_progress) -> None:

@@ -107,7 +107,7 @@ def test_the_demo_runs_with_no_screen_and_says_that_it_is_synthetic(lvq, tmp_pat
         ("evaluate t.csv --group-by farm", "no group or column named"),
         ("evaluate t.csv --preset deep", "cannot be used on a table"),
         ("evaluate t.csv --preset paper", "Row "),
-        ("features t.csv -o t.csv", "one of the inputs"),
+        ("features t.csv -o t.csv", "part of your data"),
         ("train t.csv -o nowhere/m.lvq", "no folder"),
         ("predict t.csv t.csv", "not an LVQ Studio model"),
     ],

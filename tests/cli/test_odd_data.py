@@ -62,7 +62,7 @@ def test_features_replace_their_own_file_but_never_a_sheet_among_the_photos(
     labels = sheet("survey/labels.csv", farms | {"class": ["a", "b"] * 4})
     before = (tmp_path / labels).read_bytes()
     options = ("features", "survey", "--preset", "paper-hsv", "-o")
-    assert "one of the inputs" in lvq(*options, labels, status=2).err
+    assert "part of your data" in lvq(*options, labels, status=2).err
     assert (tmp_path / labels).read_bytes() == before
     lvq(*options, "survey/features.csv")
     assert "[unused-sheet]" in lvq(*options, "survey/features.csv").err
@@ -70,8 +70,11 @@ def test_features_replace_their_own_file_but_never_a_sheet_among_the_photos(
 
 def test_a_link_upwards_in_a_linked_folder_brings_in_no_other_photos(lvq, farms, tmp_path):
     (tmp_path / "links").mkdir()
-    (tmp_path / "links" / "a").symlink_to(tmp_path / "survey" / "North")
-    (tmp_path / "links" / "a" / "up").symlink_to(tmp_path / "survey")
+    try:
+        (tmp_path / "links/a").symlink_to(tmp_path / "survey/North", target_is_directory=True)
+        (tmp_path / "links/a/up").symlink_to(tmp_path / "survey", target_is_directory=True)
+    except OSError:
+        pytest.skip("This system does not allow links.")
     assert record(lvq, "check", "links")["classes"] == {"a": 4}
 
 

@@ -87,7 +87,7 @@ def test_equal_names_are_told_apart_and_inputs_are_kept(lvq, leaves, photo_model
         assert [row["file"] for row in rows] == ["north/leaf.jpg", "south/leaf.jpg"]
 
     labels = write(tmp_path / "labels.csv", {"file": ["leaf.jpg"], "class": ["mine"]})
-    assert "inputs" in lvq("predict", photo_model, tmp_path, "-o", labels, status=2).err
+    assert "is kept" in lvq("predict", photo_model, tmp_path, "-o", labels, status=2).err
     assert "mine" in labels.read_text(encoding="utf-8")
     for _ in range(2):
         lvq("predict", photo_model, tmp_path, "-o", tmp_path / "results.csv")

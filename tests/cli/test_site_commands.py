@@ -20,4 +20,4 @@ def test_models_are_merged_and_adapted_and_drift_is_reported(lvq, tmp_path, monk
     assert "before adapting" in lvq("adapt", "merged.lvq", "2.csv", "-o", "adapted.lvq").out
     before = json.loads(lvq("evaluate", "2.csv", "--model", "merged.lvq", "--json").out)
     assert load_model("adapted.lvq").scores["accuracy"] > before["accuracy"] + 0.1
-    assert "one of the inputs" in lvq("merge", "0.lvq", "1.lvq", "-o", "1.lvq", status=2).err
+    assert "part of your data" in lvq("merge", "0.lvq", "1.lvq", "-o", "1.lvq", status=2).err

@@ -233,7 +233,7 @@ def test_rows_follow_the_threshold_and_unlabelled_ones_can_be_labelled(user, tmp
     assert session.study.dataset.labels.count("") == 29 and len(session.study.runs) == 2
     before = table.read_bytes()
     save(user, table)
-    assert table.read_bytes() == before and "inputs" in user.window.messages.text("writing")
+    assert table.read_bytes() == before and "is kept" in user.window.messages.text("writing")
 
 
 def test_a_model_from_python_needs_no_project(user, tmp_path, leaves):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lvqstudio.cli import options, output
 from lvqstudio.cli.terminal import note, note_reading
-from lvqstudio.model.diagnosis import refuse_inputs
+from lvqstudio.data.writing import refuse_inputs
 from lvqstudio.model.recipe import photo_columns
 from lvqstudio.model.samples import write_features
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from lvqstudio.cli import output
 from lvqstudio.cli.terminal import Meter, note, note_findings, note_left_out
-from lvqstudio.data.writing import write_csv, write_sheet
-from lvqstudio.model.diagnosis import diagnose, refuse_inputs
+from lvqstudio.data.headings import RESULT_COLUMNS
+from lvqstudio.data.writing import refuse_inputs, write_csv, write_sheet
+from lvqstudio.model.diagnosis import diagnose
 from lvqstudio.model.inputs import read_files
 from lvqstudio.model.model import load_model
 
@@ -25,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     output.check_output(arguments, ".csv", ".tsv", ".xlsx")
     if arguments.output:
-        refuse_inputs(arguments.output, arguments.paths)
+        refuse_inputs(arguments.output, arguments.paths, RESULT_COLUMNS)
     model = load_model(arguments.model)
     with Meter() as progress:
         diagnosis = diagnose(model, read_files(arguments.paths, model.recipe, progress), progress)
