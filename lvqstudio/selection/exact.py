@@ -13,7 +13,7 @@ from lvqstudio.common.progress import Progress
 from lvqstudio.selection.distances import BLOCK_ENTRIES
 from lvqstudio.selection.losses import Consistent, MedianGlvq
 from lvqstudio.selection.problem import Problem
-from lvqstudio.selection.program import Program, solve_in_process
+from lvqstudio.selection.program import Program, solve_fully, solve_quickly
 from lvqstudio.selection.waiting import PROVING, on_thread
 
 Proof = Callable[[], Mask]
@@ -42,7 +42,7 @@ def quick_optimum(problem: Problem, greedy: Mask, progress: Progress) -> Mask | 
     if loss.coupled and len(candidates) > limit:
         return None
     program = _formulate(problem, greedy, QUICK_ENTRIES, QUICK_VARIABLES, progress)
-    return on_thread(program.solve_if_quick, progress) if program else None
+    return solve_quickly(program, progress) if program else None
 
 
 def plan_proof(problem: Problem, greedy: Mask, progress: Progress) -> Proof:
@@ -55,7 +55,7 @@ def plan_proof(problem: Problem, greedy: Mask, progress: Progress) -> Proof:
         elif (size <= MOST_COUPLED or not loss.coupled) and (
             program := _formulate(problem, greedy, MOST_ENTRIES, MOST_VARIABLES, progress)
         ):
-            return lambda: solve_in_process(program, progress)
+            return lambda: solve_fully(program, progress)
     raise InputError(
         f"{size:,} samples are too many to solve {loss.settings.loss} exactly with these "
         "settings; use the search, or fewer samples."

@@ -13,6 +13,7 @@ from lvqstudio.selection import (
     euclidean_columns,
     loss_terms,
     problem,
+    program,
     resolve,
     select,
 )
@@ -230,6 +231,14 @@ def test_cancelling_keeps_the_best_set_so_far():
     runs = [select(d, labels, settings, progress) for progress in moments]
     assert all(run.cancelled and not run.optimal and len(run.prototypes) == 12 for run in runs)
     assert runs[0].loss > runs[1].loss > runs[2].loss
+
+
+def test_a_quick_proof_that_outlasts_its_thread_gives_the_same_set(monkeypatch):
+    d, labels = clouds(18)
+    usual = select(d, labels, SelectionSettings("lmnn"))
+    monkeypatch.setattr(program, "THREAD_SECONDS", 1e-9)
+    slow = select(d, labels, SelectionSettings("lmnn"))
+    assert slow.optimal and slow.prototypes.tolist() == usual.prototypes.tolist()
 
 
 def test_a_long_proof_can_be_cancelled_and_leaves_the_searched_set():
