@@ -1,13 +1,12 @@
 import os
-from pathlib import Path
 
 import pytest
+
+from tests.benchmarks import SHARED_DATA
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # The test processes already fill the cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
-SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,7 @@ import numpy as np
 from lvqstudio.common.arrays import Ints
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import UNLABELLED, Dataset, Finding, Table
+from lvqstudio.data.spelling import counted
 from lvqstudio.evaluation.shortcuts import Shortcut, Voter, by_nearness, by_value, find_shortcut
 
 _STAGE = "Checking the data"
@@ -86,7 +87,7 @@ def _copies(dataset: Dataset, copies: Ints, noun: str, test_set: bool) -> Iterat
         labels = sorted({dataset.labels[row] for row in conflicts[0]} - {UNLABELLED})
         yield Finding(
             "conflicting-labels",
-            f"Copies of {_count(len(conflicts), noun)} are in different classes: "
+            f"Copies of {counted(len(conflicts), noun)} are in different classes: "
             f"“{dataset.names[conflicts[0][0]]}” is in {_listed([f'“{x}”' for x in labels])}. "
             "They cannot all be right. Correct the labels, or exclude the copies.",
             _names(dataset, conflicts),
@@ -100,8 +101,8 @@ def _copies(dataset: Dataset, copies: Ints, noun: str, test_set: bool) -> Iterat
         )
         yield Finding(
             "duplicates",
-            f"{_count(len(sets), noun)} {'appears' if len(sets) == 1 else 'appear'} more than "
-            f"once, {kind} the same ({_count(sum(map(len, sets)), noun)} in all). "
+            f"{counted(len(sets), noun)} {'appears' if len(sets) == 1 else 'appear'} more than "
+            f"once, {kind} the same ({counted(sum(map(len, sets)), noun)} in all). "
             f"{effect} They add little, and you can exclude the extra ones.",
             _names(dataset, sets),
         )
@@ -126,7 +127,7 @@ def _class_sizes(
     if counts[commonest] >= _UNEQUAL_RATIO * counts[rarest]:
         yield Finding(
             "unequal-classes",
-            f"The classes are very unequal: “{commonest}” has {_count(counts[commonest], noun)} "
+            f"The classes are very unequal: “{commonest}” has {counted(counts[commonest], noun)} "
             f"and “{rarest}” has {counts[rarest]}. Plain accuracy hides mistakes in small classes, "
             f"so go by balanced accuracy, and add {noun}s to them if you can.",
             _names(dataset, [originals[rarest]]),
@@ -226,10 +227,6 @@ def _names_individuals(values: Sequence[str], class_count: int) -> bool:
 
 def _names(dataset: Dataset, sets: Sequence[Sequence[int]]) -> tuple[str, ...]:
     return tuple(dataset.names[row] for rows in sets for row in rows)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _listed(items: Sequence[str]) -> str:

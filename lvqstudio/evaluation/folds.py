@@ -8,7 +8,7 @@ import numpy as np
 
 from lvqstudio.common.arrays import Ints
 from lvqstudio.common.errors import InputError
-from lvqstudio.model.samples import Samples
+from lvqstudio.model.samples import Samples, class_numbers
 
 MOST_FOLDS = 100
 MOST_REPEATS = 100
@@ -74,16 +74,17 @@ class Division:
 
 def own_test_split(samples: Samples, plan: Plan) -> Division | None:
     """Return the test split that came with the data, if the plan uses one."""
-    split = np.array(samples.groups.get("split", ()))
+    split = np.array(samples.groups.get("split", ()), object)
     if plan.use_test_split and plan.group_by is None:
         for name in ("test", "validation"):
             if 0 < (held_out := split == name).sum() < len(samples):
                 folds = np.where(held_out, 0, ALWAYS_TRAINED)[None]
-                return Division(folds, _copies(samples, plan), f"the data's own {name} split")
+                return Division(folds, copies_under(samples, plan), f"the data's own {name} split")
     return None
 
 
-def _copies(samples: Samples, plan: Plan) -> Ints:
+def copies_under(samples: Samples, plan: Plan) -> Ints:
+    """Return a number that samples share when the plan keeps them together as copies."""
     if plan.keep_copies_together and samples.copies is not None:
         return samples.copies
     return np.arange(len(samples))
@@ -93,7 +94,7 @@ def divide(samples: Samples, plan: Plan, seed: int = 0) -> Division:
     """Use the data's own test split, or else stratified folds that keep groups whole."""
     if split := own_test_split(samples, plan):
         return split
-    copies = _copies(samples, plan)
+    copies = copies_under(samples, plan)
     group = natural_group(samples, copies) if plan.group_by is None else plan.group_by
     grouped = group is not None and group.casefold() != NO_GROUP
     units = group_units(copies, samples.group(group)) if group and grouped else copies
@@ -130,9 +131,9 @@ def _testable(labels: Ints, copies: Ints, group: Sequence[str]) -> bool:
 
 def group_units(copies: Ints, group: Sequence[str]) -> Ints:
     """Number a group's values. A sample with none forms a unit with its copies."""
-    values = np.array([value.strip().casefold() for value in group])
-    numbers = np.unique(values, return_inverse=True)[1]
-    return np.where(values != "", numbers, len(values) + copies)
+    values = [value.strip().casefold() for value in group]
+    numbers = class_numbers(values, sorted(set(values) - {""}))
+    return np.where(numbers >= 0, numbers, len(values) + copies)
 
 
 def stratify(labels: Ints, units: Ints, count: int, rng: np.random.Generator) -> Ints:

@@ -21,7 +21,7 @@ from lvqstudio.model.doubt import AnswerCurve
 from lvqstudio.model.fitting import Training, require_two_classes
 from lvqstudio.model.model import Model
 from lvqstudio.model.recipe import Recipe
-from lvqstudio.model.samples import Samples
+from lvqstudio.model.samples import Samples, class_numbers
 
 _MOST_SUSPECTS = 50
 
@@ -129,7 +129,7 @@ def named_scores(scores: Scores) -> dict[str, float]:
 def nearest_samples(model: Model, samples: Samples) -> Ints:
     """Return the row nearest to each prototype, of its own class where there is one."""
     D = model.network.distances(model.scale(samples, np.float32))
-    foreign = np.array(samples.dataset.labels)[:, None] != np.array(model.prototype_classes)
+    foreign = class_numbers(samples.dataset.labels, model.classes)[:, None] != model.network.labels
     return np.where(foreign & ~foreign.all(axis=0), np.inf, D).argmin(axis=0)
 
 

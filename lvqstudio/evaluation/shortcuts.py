@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints
+from lvqstudio.model.samples import class_numbers
 
 Voter = Callable[[Floats], Floats]
 """Takes one-hot classes (n, c) and counts, for each sample, the classes of the others like it."""
@@ -32,7 +33,7 @@ class Shortcut:
 
 def by_value(values: Sequence[str]) -> Voter:
     """Let the samples that have the same value vote."""
-    codes = np.unique(values, return_inverse=True)[1]
+    codes = class_numbers(values, sorted(set(values)))
 
     def vote(members: Floats) -> Floats:
         counts = np.column_stack([np.bincount(codes, column) for column in members.T])

@@ -10,7 +10,7 @@ from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import Finding
 from lvqstudio.data.spelling import some_of
-from lvqstudio.evaluation.folds import ALWAYS_TRAINED, Division, Plan
+from lvqstudio.evaluation.folds import ALWAYS_TRAINED, Division, Plan, copies_under
 from lvqstudio.evaluation.scores import Scores, score
 from lvqstudio.evaluation.validation import Validation, cross_validate
 from lvqstudio.model.recipe import Recipe
@@ -86,9 +86,7 @@ def leave_sites_out(
     """Train once without each site, and without copies of its samples, and test on that site."""
     samples = samples.labelled()
     names, site_of = number_sites(samples, group)
-    copies: Ints = np.arange(len(samples))
-    if plan.keep_copies_together and samples.copies is not None:
-        copies = samples.copies
+    copies = copies_under(samples, plan)
     division = Division(site_of[None], copies, f"leaving out one {group} at a time", group)
     validation = replace(cross_validate(samples, recipe, division, progress), units=site_of)
     test = SiteTest(group, names, site_of, copies, validation)

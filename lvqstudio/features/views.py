@@ -16,13 +16,8 @@ from lvqstudio.features.scene import Scene
 from lvqstudio.features.sift import find_keypoints
 
 
-def working_pixels(path: Path, recipe: PhotoRecipe) -> Pixels:
-    """Return the photo as the blocks see it. All maps and places refer to these pixels."""
-    return _scene(path, recipe).pixels.copy()
-
-
 def working_mask(path: Path, recipe: PhotoRecipe) -> Mask:
-    """Return which of the working pixels count."""
+    """Return which pixels count, at the working size. All maps and places refer to that size."""
     return _scene(path, recipe).mask.copy()
 
 
@@ -53,11 +48,6 @@ def sway_map(path: Path, recipe: PhotoRecipe, block: str, weights: Floats) -> Fl
     response = response_map(path, recipe, block, weights)
     footprint = BLOCKS[block].footprint(_scene(path, recipe))
     return response - footprint * (response.sum() / (footprint.sum() or 1))
-
-
-def word_patches(recipe: PhotoRecipe, block: str) -> Pixels:
-    """Return a picture of each word of a block whose display is "words", (words, h, w, 3)."""
-    return recipe.vocabulary(block)[f"{block}.pictures"]
 
 
 def best_patches(path: Path, recipe: PhotoRecipe, block: str, words: list[int]) -> list[Pixels]:

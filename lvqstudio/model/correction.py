@@ -11,19 +11,20 @@ from lvqstudio.data.spelling import some_of
 from lvqstudio.learning.network import Blocks
 from lvqstudio.learning.sites import Untying, confounded_classes
 from lvqstudio.model.recipe import Recipe
-from lvqstudio.model.samples import Samples
+from lvqstudio.model.samples import Samples, class_numbers
 
 MOST_SITES = 500
 
 
 def site_numbers(samples: Samples, column: str) -> Ints:
     """Number the sites. Samples with no value count as one site."""
-    names, sites = np.unique(samples.group(column), return_inverse=True)
+    values = samples.group(column)
+    names = sorted(set(values))
     if len(names) > MOST_SITES:
         raise InputError(
             f"{column} has {len(names)} values, but a correction takes at most {MOST_SITES} sites."
         )
-    return sites
+    return class_numbers(values, names)
 
 
 def untied(blocks: Blocks, samples: Samples, recipe: Recipe) -> tuple[list[Floats], list[float]]:

@@ -13,12 +13,10 @@ from lvqstudio.common.arrays import Floats, Ints, Mask
 
 @dataclass(frozen=True)
 class Coverage:
-    """Per sample: inside a ball of its class, or of another. Per prototype: how many of each."""
+    """Per sample: inside a ball of its class, or of another."""
 
     covered: Mask
     intruding: Mask
-    covered_counts: Ints
-    intruder_counts: Ints
 
     @property
     def uncovered(self) -> Mask:
@@ -42,7 +40,7 @@ def coverage(d: Floats, labels: Ints, prototype_labels: Ints, epsilon: float) ->
     own = inside & same_class(labels, prototype_labels)
     foreign = inside ^ own
     covered, intruding = (np.asarray(mask.any(axis=1)) for mask in (own, foreign))
-    return Coverage(covered, intruding, own.sum(axis=0), foreign.sum(axis=0))
+    return Coverage(covered, intruding)
 
 
 def coverage_curve(

@@ -29,7 +29,7 @@ from lvqstudio.learning.groups import group_means, thin
 from lvqstudio.model.fitting import Training
 from lvqstudio.model.presets import preset_recipe
 from lvqstudio.model.scaling import split_blocks
-from tests.conftest import SHARED_DATA
+from tests.benchmarks import SHARED_DATA
 
 PHOTO_SETS = ("cassava", "beans", "tomato")
 TABLES = ("mfeat", "leaves100", "segmentation")

@@ -18,7 +18,7 @@ from lvqstudio.evaluation.gathering import gather
 from lvqstudio.evaluation.runs import build
 from lvqstudio.model.diagnosis import diagnose
 from lvqstudio.model.presets import preset_recipe
-from tests.conftest import SHARED_DATA
+from tests.benchmarks import SHARED_DATA
 
 WITH_PLANTS = {"flower.webp", "iphone_hdr_NO.jpg", "jolla.jpg"}
 BLANK_COLOURS = ("black", "white", "grey", "green", "olivedrab", "saddlebrown", "skyblue")

@@ -12,7 +12,7 @@ from lvqstudio.data.images import Photo, read_photo
 from lvqstudio.evaluation.checks import check
 from lvqstudio.evaluation.copies import find_copies
 from lvqstudio.features.facts import measure_facts
-from tests.conftest import SHARED_DATA
+from tests.benchmarks import SHARED_DATA
 
 SIZE = 384
 

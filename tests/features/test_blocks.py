@@ -89,7 +89,7 @@ def test_the_outline_tells_round_from_long_at_any_size():
 def test_a_response_map_adds_up_to_the_weighted_features(photo, name):
     weights = np.random.default_rng(0).normal(size=BLOCKS[name].width)
     response = views.response_map(photo, RECIPE, name, weights)
-    assert response.shape == views.working_pixels(photo, RECIPE).shape[:2]
+    assert response.shape == views.working_mask(photo, RECIPE).shape
     assert response.sum() == pytest.approx(weights @ measured(leaf())[name], abs=1e-3)
 
 
@@ -104,7 +104,7 @@ def test_a_block_responds_most_at_a_lone_spot(name):
 
 @pytest.mark.parametrize("name", WORDS)
 def test_words_have_pictures_and_are_found_in_a_photo(photo, name):
-    pictures = views.word_patches(RECIPE, name)
+    pictures = RECIPE.vocabulary(name)[f"{name}.pictures"]
     assert pictures.dtype == np.uint8 and len(pictures) == BLOCKS[name].width
     first, second = views.best_patches(photo, RECIPE, name, [0, 0])
     assert first.shape[2] == 3 and np.array_equal(first, second)

@@ -12,8 +12,6 @@ def test_a_ball_includes_its_boundary():
     found = coverage(D, LABELS, PROTOTYPE_LABELS, 1)
     assert np.flatnonzero(found.uncovered).tolist() == [2, 5]
     assert np.flatnonzero(found.intruding).tolist() == [2]
-    assert found.covered_counts.tolist() == [2, 2]
-    assert found.intruder_counts.tolist() == [0, 1]
 
 
 def test_the_curve_agrees_with_each_radius():

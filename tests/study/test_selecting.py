@@ -46,9 +46,9 @@ def test_balls_agree_with_the_definitions_at_every_radius(loss):
     d = np.linalg.norm(values.round()[:, None] - values.round()[[1, 7, 18, 38]], axis=2)
     for epsilon in (0, 1, 2, 2.5, 99):
         found = coverage(d, labels, balls.labels, epsilon)
-        assert balls.counts(epsilon) == [
-            *zip(found.covered_counts, found.intruder_counts, strict=True)
-        ]
+        own = labels[:, None] == balls.labels
+        inside = (((d <= epsilon) & among).sum(axis=0) for among in (own, ~own))
+        assert balls.counts(epsilon) == [*zip(*inside, strict=True)]
         assert sorted(balls.uncovered(epsilon)) == np.flatnonzero(found.uncovered).tolist()
         assert sorted(balls.intruders(epsilon)) == np.flatnonzero(found.intruding).tolist()
         settings = replace(balls.automatic, epsilon=epsilon or 1)
