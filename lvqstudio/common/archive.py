@@ -51,10 +51,11 @@ class ArchiveFormat:
         """Load a dataclass, or raise `InputError`. Nothing in the file is run."""
         try:
             with zipfile.ZipFile(path) as archive:
-                record = self._read_record(path, archive)
+                members = self._members(path, archive)
+                record = self._read_record(path, _unpack(archive, members[f"{self.noun}.json"]))
                 arrays = {
-                    name.removesuffix(".npy"): _read_array(archive.read(name))
-                    for name in archive.namelist()
+                    name.removesuffix(".npy"): _read_array(_unpack(archive, member))
+                    for name, member in members.items()
                     if name.endswith(".npy")
                 }
             return from_record(kind, record, arrays)
@@ -71,12 +72,15 @@ class ArchiveFormat:
             f"{path.name} is damaged, or is not an LVQ Studio {self.noun}. Use another copy of it."
         )
 
-    def _read_record(self, path: Path, archive: zipfile.ZipFile) -> dict[str, Any]:
+    def _members(self, path: Path, archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
         members = archive.infolist()
         unpacked = sum(member.file_size for member in members)
         if len(members) > _MOST_MEMBERS or unpacked > self.most_megabytes * _MEGABYTE:
             raise self._too_large(path)
-        record = json.loads(archive.read(f"{self.noun}.json"))
+        return {member.filename: member for member in members}
+
+    def _read_record(self, path: Path, text: bytes) -> dict[str, Any]:
+        record = json.loads(text)
         if record.pop("format") != f"lvqstudio-{self.noun}":
             raise self.damaged(path)
         if record.pop("version") > self.version:
@@ -89,6 +93,14 @@ class ArchiveFormat:
         return InputError(
             f"{path.name} is too large: a {self.noun} holds at most {self.most_megabytes} MB."
         )
+
+
+def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """Unpack no more than the member claims to hold. Other methods cannot be held to a size."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("a member is neither stored nor deflated")
+    with archive.open(member) as stream:
+        return stream.read(member.file_size)
 
 
 def _read_array(content: bytes) -> np.ndarray:

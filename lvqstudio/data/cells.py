@@ -3,6 +3,7 @@
 import csv
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -53,7 +54,7 @@ def read_grids(path: Path, worksheet: str | None = None) -> list[Grid]:
         return [_text_grid(path)]
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(
             f"{path.name} is damaged, has a password or is no workbook. Save it again as .xlsx."
         ) from error

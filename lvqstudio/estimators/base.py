@@ -107,7 +107,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
 
     def _keep(self, model: Model, training: Training, X: Floats) -> None:
         profile = Profile.fit(model.network.constrain(training.blocks), {}, training.labels)
-        keys = np.sort(model.keys_of(X, model.recipe.layout))
+        keys = model.keys_with(X, model.recipe.layout)
         self.model_ = replace(model, profile=profile, training_keys=keys)
         self.prototype_labels_ = self.classes_[model.network.labels]
 

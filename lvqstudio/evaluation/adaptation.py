@@ -23,14 +23,17 @@ class Adaptation:
     samples: int
     before: Estimate
     after: Estimate
+    seen: int
+    """How many of the samples the model had already learned from."""
 
     @property
     def message(self) -> str:
         before, after = (f"{100 * each.value:.0f} %" for each in (self.before, self.after))
+        caution = f" The model was trained on {self.seen} of them, so both scores are too high."
         return (
             f"Balanced accuracy on the {self.samples} new samples: {before} before adapting, and "
             f"{after} after ({100 * self.after.low:.0f} to {100 * self.after.high:.0f} %), each "
-            "sample tested by a model that was adapted without it."
+            f"sample tested by a model that was adapted without it.{caution if self.seen else ''}"
         )
 
 
@@ -46,10 +49,12 @@ def adapt_and_test(model: Model, samples: Samples, progress: Progress = no_progr
         fold_model = adapt(model, samples.take(learned))
         results.append(try_model(fold_model, samples, held_out, model.classes))
     validation = gather_folds(samples, division, results, model.classes)
+    seen = int(model.has_seen(samples).sum())
     adapted = replace(
         adapted,
         scores=named_scores(validation.scores),
         validation=f"{division.description} of the adapting, on {len(samples)} samples",
+        cautions=tuple(dict.fromkeys(adapted.cautions + ("seen-in-training",) * bool(seen))),
     )
     before = validate_model(model, samples).scores.balanced_accuracy
-    return Adaptation(adapted, len(samples), before, validation.scores.balanced_accuracy)
+    return Adaptation(adapted, len(samples), before, validation.scores.balanced_accuracy, seen)

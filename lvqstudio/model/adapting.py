@@ -54,8 +54,6 @@ def adapt(model: Model, samples: Samples) -> Model:
     sizes = (
         np.bincount(labels, minlength=len(model.classes)) + min(len(labels), _PRIOR_SAMPLES) // 2
     )
-    keys = model.keys_of(samples.values, samples.columns)
-    known = keys if model.training_keys is None else model.training_keys
     return replace(
         model,
         recipe=replace(model.recipe, selection=None),
@@ -65,7 +63,7 @@ def adapt(model: Model, samples: Samples) -> Model:
         profile=Profile(
             np.maximum(sizes, 1), tuple(moved), tuple(_moved(*pair, labels) for pair in looks)
         ),
-        training_keys=np.union1d(known, keys),
+        training_keys=model.keys_with(samples.values, samples.columns),
         selected_rows=None,
         scores={},
         validation="",

@@ -26,6 +26,8 @@ class Chooser:
     training: Training
     network: Network
     distances: Distances
+    metric_keys: Ints | None = None
+    """The `training_keys` of the model that lends its metric."""
 
     @classmethod
     def plain(
@@ -53,7 +55,8 @@ class Chooser:
         training = Training(raw, labels, classes, model.recipe, model.scalers)
         network = _for_classes(model, classes)
         with one_blas_thread:
-            return cls(training, network, sample_distances(network, training.blocks, labels))
+            distances = sample_distances(network, training.blocks, labels)
+        return cls(training, network, distances, model.training_keys)
 
     def select(self, settings: SelectionSettings, progress: Progress = no_progress) -> Selection:
         """Choose prototypes. If cancelled, return the best set so far."""
@@ -64,7 +67,8 @@ class Chooser:
         """Return the classifier whose prototypes are the chosen samples."""
         rows, labels = selection.prototypes, selection.prototype_labels
         model = self.training.selected_model(self.network, rows, labels)
-        return replace(model, recipe=replace(model.recipe, selection=selection.settings))
+        recipe = replace(model.recipe, selection=selection.settings)
+        return replace(model, recipe=recipe, training_keys=self.metric_keys)
 
 
 def _for_classes(model: Model, classes: tuple[str, ...]) -> Network:

@@ -12,8 +12,9 @@ import numpy as np
 from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import UNLABELLED, Dataset, PhotoSet, Table
-from lvqstudio.data.spelling import made_unique
-from lvqstudio.model.recipe import Recipe
+from lvqstudio.data.spelling import made_unique, some_of
+from lvqstudio.model.recipe import Recipe, unnamed_columns
+from lvqstudio.model.scaling import column_key
 
 Inputs = str | PathLike[str] | Iterable[Any]
 
@@ -41,12 +42,15 @@ def read_inputs(inputs: Inputs, recipe: Recipe) -> Dataset:
     """Return the samples in the order given, repeats too. A data frame's columns go by name."""
     if isinstance(inputs, str | PathLike):
         inputs = [inputs]
-    if hasattr(inputs, "columns"):
-        names = [name for name in inputs.columns if str(name) in recipe.columns]
-        if names:
-            return _table(inputs[names], tuple(map(str, names)))  # type: ignore[index]
-    items: Any = inputs if hasattr(inputs, "shape") else list(inputs)
     columns = recipe.layout or recipe.columns
+    if hasattr(inputs, "columns"):
+        wanted = set(map(column_key, recipe.columns))
+        if names := [name for name in inputs.columns if column_key(str(name)) in wanted]:
+            return _table(inputs[names], tuple(map(str, names)))  # type: ignore[index]
+        named = all(isinstance(name, str) for name in inputs.columns)
+        if named and not recipe.photos and columns != unnamed_columns(len(columns)):
+            raise InputError(f"The data frame has none of the model's columns: {some_of(columns)}.")
+    items: Any = inputs if hasattr(inputs, "shape") else list(inputs)
     if not len(items):
         return (
             _photos([], recipe) if recipe.photos else _table(np.empty((0, len(columns))), columns)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from lvqstudio.model.inputs import Inputs, read_inputs
 from lvqstudio.model.recipe import Recipe
 from lvqstudio.model.samples import Samples, measure, row_keys
 from lvqstudio.model.scaling import Scaler, column_key, find_columns, split_blocks
+
+if TYPE_CHECKING:
+    from lvqstudio.model.diagnosis import Verdict
 
 MODEL_SUFFIX = ".lvq"
 _FORMAT = ArchiveFormat("model", version=1, most_megabytes=500)
@@ -115,6 +119,12 @@ class Model:
         """Return the nearest class of each photo or row. An unreadable photo is an error."""
         return [self.classes[label] for label in self.answer(self._blocks_of(inputs)).labels]
 
+    def diagnose(self, inputs: Inputs) -> list["Verdict"]:
+        """Return the class, margin and status of each photo or row, unreadable photos too."""
+        from lvqstudio.model.diagnosis import diagnose
+
+        return diagnose(self, read_inputs(inputs, self.recipe)).verdicts
+
     def distances(self, inputs: Inputs) -> Floats:
         """Return D from each photo or row to each prototype, shape (n, p)."""
         return self.network.distances(self._blocks_of(inputs))
@@ -152,7 +162,7 @@ class Model:
         """Return the model knowing what its training samples are like."""
         blocks = self.network.constrain(self.scale(samples, np.float32))
         profile = Profile.fit(blocks, samples.facts, samples.labels)
-        keys = np.unique(self.keys_of(samples.values, samples.columns))
+        keys = self.keys_with(samples.values, samples.columns)
         synthetic = samples.dataset.synthetic
         return replace(self, profile=profile, training_keys=keys, synthetic=synthetic)
 
@@ -160,6 +170,11 @@ class Model:
         """Return a hash of what the model reads of each row, whatever the columns' order."""
         read = sorted(self.recipe.columns, key=column_key)
         return row_keys(values, find_columns(read, self.recipe.names_for(columns)))
+
+    def keys_with(self, values: Floats, columns: tuple[str, ...]) -> Ints:
+        """Return the `training_keys` of a model that has learned from these rows as well."""
+        keys = self.keys_of(values, columns)
+        return np.union1d(keys if self.training_keys is None else self.training_keys, keys)
 
     def has_seen(self, samples: Samples) -> Mask:
         """Say which samples the model has learned from."""

@@ -1,12 +1,15 @@
 import io
 import json
+import struct
+import tracemalloc
 import zipfile
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from lvqstudio import InputError, load_model
+from lvqstudio import InputError, PrototypeSelector, load_model
 from lvqstudio.evaluation.folds import Plan
 from lvqstudio.evaluation.runs import build
 from lvqstudio.model import model as model_module
@@ -110,3 +113,38 @@ def test_a_newer_or_an_oversized_model_says_so(saved, tmp_path, monkeypatch):
     path = rewritten(saved, tmp_path / "big.lvq", lambda all_: all_.update(pad=bytes(2 << 20)))
     with pytest.raises(InputError, match="too large"):
         load_model(path)
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
+def test_a_member_that_understates_its_size_is_not_unpacked(tmp_path, method):
+    with zipfile.ZipFile(path := tmp_path / "m.lvq", "w", method) as archive:
+        archive.writestr("model.json", bytes(20_000_000))
+    path.write_bytes(path.read_bytes().replace(struct.pack("<I", 20_000_000), struct.pack("<I", 9)))
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="damaged"):
+            load_model(path)
+        assert tracemalloc.get_traced_memory()[1] < 5_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_frame_is_read_by_its_names_in_any_case_and_never_by_guessing(saved):
+    model = load_model(saved)
+    frame = pd.DataFrame(VALUES, columns=[name.upper() for name in model.recipe.layout])
+    assert model.predict(frame.iloc[:, ::-1]) == model.predict(VALUES)
+    assert model.predict(pd.DataFrame(VALUES)) == model.predict(VALUES)
+    with pytest.raises(InputError, match="none of the model's columns"):
+        model.predict(frame.add_prefix("other "))
+
+
+def test_diagnose_adds_a_status_to_each_class(saved):
+    model, rows = load_model(saved), np.vstack([VALUES[:1], VALUES[:1] + 99])
+    verdicts = model.diagnose(rows)
+    assert [each.predicted for each in verdicts] == model.predict(rows)
+    assert [each.status == "unfamiliar" for each in verdicts] == [False, True]
+
+
+def test_a_selection_remembers_the_samples_that_taught_its_metric(saved):
+    selector = PrototypeSelector(metric=load_model(saved), effort=0.01).fit(*blobs(seed=1))
+    assert selector.model_.has_seen(samples_of(VALUES, LABELS, blocks={"a": 2, "b": 2})).all()

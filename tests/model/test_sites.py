@@ -89,6 +89,14 @@ def test_adapting_with_ten_of_each_class_mends_a_shift(home_model):
     assert drift_of(adaptation.model, new_site(2)) is None
 
 
+def test_adapting_with_samples_that_the_model_has_learned_says_so(home_model):
+    few = new_site(1).take(np.arange(0, 300, 10))
+    first = adapt_and_test(home_model, few)
+    again = adapt_and_test(first.model, few)
+    assert "too high" in again.message and "too high" not in first.message
+    assert "seen-in-training" in again.model.cautions
+
+
 def test_adapting_refuses_a_class_that_the_model_lacks(home_model):
     samples = samples_of(*blobs(classes=4, width=8), blocks=BLOCKS)
     with pytest.raises(InputError, match="no class 3"):
