@@ -1,4 +1,4 @@
-"""Frames a second, stalls of the event loop, and the delay of Stop, while the beans train."""
+"""Frames a second, stalls of the event loop, and the delay of Stop, during a live run."""
 
 import os
 import sys
@@ -10,12 +10,17 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from lvqstudio.data.loading import Source
 from lvqstudio.gui.application import _SWITCH_SECONDS
 from lvqstudio.gui.style import apply_style
 from lvqstudio.gui.tasks import Task, wait_for_all_tasks
+from lvqstudio.gui.warming import warm_up
 from lvqstudio.gui.window import MainWindow
 from lvqstudio.study.recipes import with_preset
+from lvqstudio.study.study import Study
 from tests.benchmarks import SHARED_DATA
+
+CASES = {"photos/beans": ("default", "paper"), "tables/leaves100.csv": ("default",)}
 
 
 class FrameCounter(QObject):
@@ -94,11 +99,14 @@ def main():
         window = MainWindow()
         window.resize(1366, 768)
         window.show()
-        window.opener.open([SHARED_DATA / "photos" / "beans"])
-        run_until(lambda: window.session.prepared)
-        window.go_to("train")
-        for preset in ("default", "paper"):
-            measure(window, preset)
+        warm_up(window)
+        for source, presets in CASES.items():
+            print(source)
+            window.session.start(Study.open(Source((SHARED_DATA / source,))))
+            run_until(lambda: window.session.prepared)
+            window.go_to("train")
+            for preset in presets:
+                measure(window, preset)
         wait_for_all_tasks()
 
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from lvqstudio.gui.style import apply_style
 from lvqstudio.gui.tasks import Task, wait_for_all_tasks
+from lvqstudio.gui.warming import warm_up
 from lvqstudio.gui.window import MainWindow
 from lvqstudio.lessons.point_sets import as_rows
 from lvqstudio.lessons.scenes import MOST_POINTS, Plane, Points
@@ -71,6 +72,8 @@ def main():
     window = MainWindow()
     window.resize(1366, 768)
     window.show()
+    warm_up(window)
+    QTest.qWait(3000)
     settle(app, window)
     start = time.thread_time()
     window.go_to("lessons")

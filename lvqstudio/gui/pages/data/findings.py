@@ -46,6 +46,7 @@ class FindingList(QScrollArea):
         if old := self.takeWidget():
             # One of its buttons may be what led here.
             old.setParent(self)
+            old.hide()
             old.deleteLater()
         content = QWidget()
         content.setLayout(column(*entries, None, spacing=12))

@@ -12,7 +12,7 @@ from lvqstudio.study.live import LiveRun
 
 _TICK_MS = 25
 # Most happens in the first epochs, so the pace starts slowly and grows with the epoch.
-_LEAST_EPOCHS_A_SECOND, _GROWTH_A_SECOND = 6, 1.5
+_LEAST_EPOCHS_A_SECOND, _GROWTH_A_SECOND = 12, 1.5
 _LONGEST_LEAP_SECONDS = 0.1
 
 
