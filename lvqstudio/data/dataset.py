@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from lvqstudio.common.arrays import Floats, Ints
+from lvqstudio.data.spelling import in_natural_order
 
 UNLABELLED = ""
 
@@ -50,7 +51,7 @@ class Dataset:
         """The number of samples in each class, sorted by class name."""
         counts = Counter(self.labels)
         del counts[UNLABELLED]
-        return dict(sorted(counts.items()))
+        return {name: counts[name] for name in in_natural_order(counts)}
 
     def take(self, rows: Sequence[int] | Ints) -> Self:
         """Return the samples at these positions."""

@@ -24,7 +24,7 @@ from lvqstudio.data.spelling import (
 
 # A sheet that nobody asked for is left alone if it is too large or too wide to be labels.
 _LARGEST_FOUND_SHEET = 20_000_000
-_WIDEST_FOUND_SHEET = 60
+WIDEST_LABEL_SHEET = 60
 
 
 def list_photos(paths: Sequence[Path], progress: Progress = no_progress) -> PhotoSet:
@@ -163,7 +163,7 @@ def _find_sheets(
 def _check_clear(matches: list[Match], photos: int, levels: Levels, source: Source) -> None:
     """Raise the reason, if there is one, not to use a sheet that was found among the photos."""
     columns = set(matches[0].sheet.columns)
-    if columns >= set(headings.RESULT_COLUMNS) or len(columns) > _WIDEST_FOUND_SHEET:
+    if columns >= set(headings.RESULT_COLUMNS) or len(columns) > WIDEST_LABEL_SHEET:
         raise InputError("It looks like predictions or measurements.")
     few_rows = sum(2 * match.failed - len(match.row_numbers) for match in matches) > 0
     fitted = sum(len(match.rows_of) for match in matches)

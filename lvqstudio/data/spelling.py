@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 
+_DIGITS = re.compile(r"\d+")
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)(\.0+|,00?)")
@@ -105,6 +106,15 @@ def made_unique(names: Iterable[str]) -> tuple[str, ...]:
             unique = f"{name} ({taken[name]})"
         taken[unique] = 1
     return tuple(taken)
+
+
+def in_natural_order(texts: Iterable[str]) -> list[str]:
+    """Return the distinct texts, with "farm 2" before "farm 10"."""
+
+    def key(text: str) -> str:
+        return _DIGITS.sub(lambda digits: digits[0].zfill(20), text.casefold())
+
+    return sorted(dict.fromkeys(texts), key=lambda text: (key(text), text))
 
 
 def some_of(items: Iterable[str], most: int = 5) -> str:

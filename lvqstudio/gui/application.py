@@ -27,13 +27,13 @@ _NO_DISPLAY = (
     "missing (on Debian or Ubuntu: libxcb-cursor0). The commands in lvqstudio --help need neither."
 )
 # Workers hand the interpreter back to the window this soon after it asks.
-_SWITCH_SECONDS = 0.0005
+SWITCH_SECONDS = 0.0005
 
 
 def run_window(path: Path | None = None, lesson: str | Path | None = None) -> int:
     """Show the window with a file or a lesson open ("" for the list), until it is closed."""
     app = _start_qt()
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    sys.setswitchinterval(SWITCH_SECONDS)
     apply_style(app, preferences.look())
     window = MainWindow()
     sys.excepthook = ErrorReporter(window)

@@ -10,7 +10,7 @@ from lvqstudio.gui.widgets.basics import ElidedLabel, button, column, label, row
 from lvqstudio.gui.widgets.gallery import Gallery, GalleryItem
 from lvqstudio.gui.widgets.photo_view import PhotoView
 
-_MOST_SHOWN = 2000
+_MOST_SHOWN = 500
 _MOST_CELLS = 12
 
 
@@ -69,7 +69,7 @@ class Inspector(QFrame):
 
     def _refresh(self) -> None:
         study, selection = self._session.study, self._session.selection
-        names = [name for name in selection.names if study and name in study.rows]
+        names = list(filter(study.rows.__contains__, selection.names)) if study else []
         self.setVisible(bool(names))
         self._names = names[:_MOST_SHOWN]
         if not names:

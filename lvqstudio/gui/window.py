@@ -96,7 +96,7 @@ class MainWindow(QMainWindow):
 
     def go_to(self, name: str, *, focus: bool = True) -> None:
         """Show a page, and give the keys to its main control if it names one."""
-        self.messages.clear("opening", "writing", "combining")
+        self.messages.clear("opening", "validating", "writing", "combining")
         page = self.page(name)
         self._stack.setCurrentWidget(page)
         if focus and page.focusProxy():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lvqstudio.common.arrays import Floats
-from lvqstudio.data.spelling import class_key
+from lvqstudio.data.spelling import class_key, in_natural_order
 from lvqstudio.model.drift import Habit, Profile
 from lvqstudio.model.model import Model
 from lvqstudio.model.scaling import Scaler
@@ -18,7 +18,7 @@ class Pool:
     def __init__(self, models: Sequence[Model]) -> None:
         self.models = models
         spelling = {class_key(name): name for model in models[::-1] for name in model.classes}
-        self.classes = tuple(sorted(spelling.values()))
+        self.classes = tuple(in_natural_order(spelling.values()))
         self.numbers = [
             np.array([self.classes.index(spelling[class_key(name)]) for name in model.classes])
             for model in models

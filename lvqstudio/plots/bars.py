@@ -63,7 +63,7 @@ class Bars(Figure):
     def _format(self, value: float) -> str:
         if not np.isfinite(value):
             return "–"
-        return f"{value:.0%}".replace("-", "−") if self._percent else short_number(value)
+        return f"{value:z.0%}".replace("-", "−") if self._percent else short_number(value)
 
     def _colour(self, series: int, name: int, palette: theme.Palette) -> QColor:
         if self._classes is not None:

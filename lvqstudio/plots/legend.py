@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
+from lvqstudio.data.spelling import in_natural_order
 from lvqstudio.plots.canvas import Canvas, Key, Mark
-from lvqstudio.study.browsing import in_natural_order
 
 
 def by_name(keys: list[Key]) -> list[Key]:

@@ -1,6 +1,5 @@
 """Looking through a study's samples: filters, orders, and all that is known to be wrong."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
@@ -9,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from lvqstudio.data.dataset import UNLABELLED, Finding, Table
-from lvqstudio.data.spelling import counted
+from lvqstudio.data.spelling import counted, in_natural_order
 from lvqstudio.evaluation.runs import affects_score
 from lvqstudio.study.locating import MISSING, REPLACED
 from lvqstudio.study.study import Study
@@ -17,8 +16,6 @@ from lvqstudio.study.study import Study
 Column = tuple[str, str]
 """A kind, "name", "class", "group" or "feature", and for the last two which one."""
 NAME, CLASS = ("name", ""), ("class", "")
-
-_DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
@@ -75,15 +72,6 @@ def _ranks(study: Study, column: Column) -> np.ndarray:
         texts = [name.rpartition("/")[2] for name in texts]
     places = {text: place for place, text in enumerate(in_natural_order(texts))}
     return np.array([places[text] for text in texts])
-
-
-def in_natural_order(texts: Sequence[str]) -> list[str]:
-    """Return the distinct texts, with "farm 2" before "farm 10"."""
-
-    def key(text: str) -> str:
-        return _DIGITS.sub(lambda digits: digits[0].zfill(20), text.casefold())
-
-    return sorted(dict.fromkeys(texts), key=key)
 
 
 def noun_for(study: Study) -> str:

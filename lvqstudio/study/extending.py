@@ -14,6 +14,7 @@ from lvqstudio.data.dataset import UNLABELLED, PhotoSet, Table
 from lvqstudio.data.labels import match_sheet
 from lvqstudio.data.loading import Source, list_photos, load
 from lvqstudio.data.matching import PhotoIndex
+from lvqstudio.data.photos import WIDEST_LABEL_SHEET
 from lvqstudio.data.source import Preview
 from lvqstudio.data.spelling import class_key, made_unique, printable
 from lvqstudio.model.presets import preset_recipe
@@ -23,8 +24,6 @@ from lvqstudio.study.picks import Picks
 from lvqstudio.study.study import Study
 
 ByPhoto = dict[Path, str]
-
-_WIDEST_LABEL_SHEET = 60
 
 
 def add_photos(
@@ -72,7 +71,7 @@ def labels_photos(sheet: Path, study: Study, progress: Progress = no_progress) -
         return False
     # A few cells of any table may happen to read like photos' numbers.
     fits = 2 * match.failed < len(match.row_numbers) or 2 * len(match.rows_of) > len(photos)
-    return fits and len(match.sheet.columns) <= _WIDEST_LABEL_SHEET
+    return fits and len(match.sheet.columns) <= WIDEST_LABEL_SHEET
 
 
 def read_again(study: Study, source: Source, progress: Progress = no_progress) -> Study:

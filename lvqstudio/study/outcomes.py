@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from lvqstudio.data.headings import RESULT_COLUMNS
+from lvqstudio.data.spelling import in_natural_order
 from lvqstudio.data.writing import refuse_inputs, write_sheet, write_workbook
 from lvqstudio.model.diagnosis import Diagnosis, Status
-from lvqstudio.study.browsing import in_natural_order
 from lvqstudio.study.reviewing import Batch, Key
 
 DOUBTS: tuple[Status, ...] = ("unsure", "unfamiliar", "unreadable")

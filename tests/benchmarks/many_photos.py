@@ -8,24 +8,16 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from PySide6.QtCore import QTimer
 
 from lvqstudio.common.threads import map_on_all_cores
-
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-
-from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QApplication
-
-from lvqstudio.gui.application import _SWITCH_SECONDS
-from lvqstudio.gui.style import apply_style
-from lvqstudio.gui.tasks import wait_for_all_tasks
 from lvqstudio.gui.widgets.thumbnails import thumbnails
 from lvqstudio.gui.window import MainWindow
+from tests.benchmarks.window import for_seconds, gaps_until, open_window
 
 CLASSES = 5
 
@@ -39,27 +31,6 @@ def make_photos(folder: Path, count: int) -> None:
     for number in range(CLASSES):
         (folder / f"class {number}").mkdir(parents=True)
     list(map_on_all_cores(make, range(count)))
-
-
-def gaps_until(done: Callable[[], object], each_turn: Callable[[], object] = lambda: None):
-    """Run the event loop, and return the milliseconds between its turns."""
-    loop, timer = QEventLoop(), QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
-    times = [time.perf_counter()]
-
-    def turn() -> None:
-        times.append(time.perf_counter())
-        loop.quit() if done() else each_turn()
-
-    timer.timeout.connect(turn)
-    timer.start()
-    loop.exec()
-    timer.stop()
-    return 1000 * np.diff(times)
-
-
-def for_seconds(seconds: float) -> Callable[[], bool]:
-    end = time.perf_counter() + seconds
-    return lambda: time.perf_counter() > end
 
 
 def peak_gigabytes() -> float:
@@ -115,18 +86,11 @@ def main() -> None:
     parser.add_argument("--no-wait", action="store_true")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["LVQSTUDIO_CACHE"] = os.environ["LVQSTUDIO_STATE"] = scratch
+        os.environ["LVQSTUDIO_CACHE"] = scratch
         make_photos(Path(scratch, "photos"), arguments.photos)
-        apply_style(QApplication([]), "light")
-        sys.setswitchinterval(_SWITCH_SECONDS)
-        window = MainWindow()
-        window.resize(1366, 768)
-        window.show()
-        QApplication.processEvents()
         print(f"{arguments.photos:,} photos")
-        run(window, Path(scratch, "photos"), not arguments.no_wait)
-        window.projects.drop_autosave()
-        wait_for_all_tasks()
+        with open_window() as window:
+            run(window, Path(scratch, "photos"), not arguments.no_wait)
 
 
 if __name__ == "__main__":

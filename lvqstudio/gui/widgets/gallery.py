@@ -22,12 +22,12 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QBrush, QHelpEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
+from lvqstudio.data.spelling import in_natural_order
 from lvqstudio.gui import style
 from lvqstudio.gui.widgets.thumbnails import Source, thumbnails
 from lvqstudio.plots import theme
 from lvqstudio.plots.canvas import CENTRE, Canvas
 from lvqstudio.plots.text import plain_tooltip
-from lvqstudio.study.browsing import in_natural_order
 
 Index = QModelIndex | QPersistentModelIndex
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget, QWidget
 
 from lvqstudio.data.dataset import UNLABELLED, Skipped, Table
+from lvqstudio.data.spelling import in_natural_order
 from lvqstudio.gui import style
 from lvqstudio.gui.inspector import sample_items
 from lvqstudio.gui.session import Session
@@ -14,7 +15,7 @@ from lvqstudio.gui.tasks import Task
 from lvqstudio.gui.widgets.basics import button, column, row
 from lvqstudio.gui.widgets.cells import Cell, CellGrid
 from lvqstudio.gui.widgets.gallery import Gallery, GalleryItem
-from lvqstudio.study.browsing import CLASS, NAME, Column, View, in_natural_order
+from lvqstudio.study.browsing import CLASS, NAME, Column, View
 from lvqstudio.study.locating import MISSING
 from lvqstudio.study.study import Study
 

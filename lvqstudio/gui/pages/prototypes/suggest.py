@@ -56,7 +56,7 @@ class Suggest(CurvePanel):
         knee = curve.points[curve.knee()]
         self.note.setText(
             f"{knee.prototypes} examples are about as good as any number: {knee.accuracy:.1%} by "
-            f"{curve.description}."
+            f"{curve.description}. A number picked here makes its later score a little optimistic."
         )
 
     def _take(self, point: int) -> None:

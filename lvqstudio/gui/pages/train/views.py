@@ -9,6 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QScrollArea, QWidget
 
 from lvqstudio.common.arrays import Floats, Ints
+from lvqstudio.data.spelling import in_natural_order
 from lvqstudio.gui.widgets.basics import column, row
 from lvqstudio.gui.widgets.block_view import BlockView
 from lvqstudio.plots.bars import Bars
@@ -16,7 +17,6 @@ from lvqstudio.plots.curves import Curves, Series
 from lvqstudio.plots.heatmap import Heatmap
 from lvqstudio.plots.points import PointFigure
 from lvqstudio.plots.sample_map import SampleMap
-from lvqstudio.study.browsing import in_natural_order
 from lvqstudio.study.frames import Frame, feature_relevance
 
 _MOST_FEATURES, _MOST_BARS, _MOST_IN_A_LEGEND = 60, 20, 16
