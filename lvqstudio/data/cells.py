@@ -23,6 +23,7 @@ MAX_CELLS = 200_000_000
 MAX_WORKBOOK_CELLS = 50_000_000
 MAX_GIGABYTES = 4
 
+_BURST_CHARACTERS = 1 << 20
 _SAMPLE_BYTES = 1 << 22
 _SAMPLE_LINES = 50
 # Where two split the lines equally well, the commas are decimal commas.
@@ -84,7 +85,9 @@ def _lines(path: Path) -> Iterator[str]:
         # In UTF-16 the last line's end has a second byte.
         encoding = guess_bytes(sample + bytes(len(sample) % 2))[1]
         with path.open(encoding=encoding, newline="") as text:
-            yield from text
+            # In bursts: a small read for every few lines would starve the window's thread.
+            while lines := text.readlines(_BURST_CHARACTERS):
+                yield from lines
     except UnicodeError as error:
         raise InputError(f"Cannot read the text in {path.name}. Save it as CSV UTF-8.") from error
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints
 from lvqstudio.common.errors import InputError
+from lvqstudio.dissimilarities.geometric import euclidean
 
 Columns = Callable[[Ints], Floats]
 """Returns the distances from all n samples to the samples `j`, shape (n, len(j))."""
@@ -14,6 +15,8 @@ Distances = Floats | Columns
 """d[i, j] is the distance from sample i to sample j as a prototype. It need not be symmetric."""
 
 BLOCK_ENTRIES = 250_000
+_MOST_COMPARED_DIRECTLY = 500_000
+"""A matrix product is many times faster on more values, but may round ties apart."""
 
 
 def euclidean_columns(X: Floats) -> Columns:
@@ -21,7 +24,9 @@ def euclidean_columns(X: Floats) -> Columns:
     from scipy.spatial.distance import cdist
 
     points = np.ascontiguousarray(X, dtype=np.float64)
-    # The shortcut through a matrix product would round ties and zeros apart.
+    if points.size > _MOST_COMPARED_DIRECTLY:
+        moved = points - points[0]
+        return lambda j: euclidean(moved[j], moved)[0].T
     return lambda j: cdist(points[j], points).T
 
 
