@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from lvqstudio.common.arrays import Floats, Ints
 from lvqstudio.common.errors import InputError
+from lvqstudio.common.threads import one_blas_thread
 from lvqstudio.estimators.base import PrototypeClassifier, parameters, seed_of
 from lvqstudio.learning.settings import Activation, Settings, SolverName
 from lvqstudio.learning.start import Start
@@ -105,7 +106,8 @@ class Learner(PrototypeClassifier):
         recipe = replace(recipe, training=self._settings(recipe.training), layout=self._columns)
         raw = split_blocks(values, recipe.layout, recipe.blocks)
         training = Training(raw, labels, self._class_names, recipe)
-        self._keep(training.run(start=self._start(training)), training, values)
+        with one_blas_thread:
+            self._keep(training.run(start=self._start(training)), training, values)
         self.loss_curve_ = self.model_.history["cost"]
         self.n_iter_ = len(self.loss_curve_) - 1
         return self

@@ -1,21 +1,23 @@
 """The cost Σ L(μ) and its analytic gradient."""
 
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
-from threading import current_thread, main_thread
 
 import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints
-from lvqstudio.common.threads import map_on_all_cores
 from lvqstudio.learning.network import Blocks, Network, take_rows
 from lvqstudio.learning.settings import Activation, Settings
 from lvqstudio.learning.space import ParameterSpace
 
+_Measured = tuple[float, int, Floats]
+
 _NO_DISTANCE = 1e-19
 _SLOPES = (4.0, 10.0)
 _SIGNS = np.array([[1], [-1]], np.float32)
-_WORTH_TWO_CORES = 2e8
+_WORTH_TWO_CORES = 3e7
 """Multiplications for each block, below which a second thread costs more than it saves."""
 
 # Once it has freed a block this large, glibc keeps the memory of our temporary arrays instead of
@@ -79,24 +81,33 @@ def _fitting_slope(samples: Batch) -> float:
 class Objective:
     """The weighted mean of L(μ) over a batch, plus the penalty on the metrics."""
 
-    def __init__(self, space: ParameterSpace, samples: Batch, settings: Settings) -> None:
+    def __init__(
+        self,
+        space: ParameterSpace,
+        samples: Batch,
+        settings: Settings,
+        helper: Executor | None = None,
+    ) -> None:
+        """A `helper` measures every other part of a large batch."""
+        self._helper = helper
         self.space = space
         self.samples = samples
         self._settings = settings
         self._slope = _fitting_slope(samples) if settings.slope is None else float(settings.slope)
         self._all_parts = self._parts(samples)
-        if len(self._all_parts) == 1:
+        if len(self._all_parts) <= 2:
             # Products with few columns are quickest when each column lies in one piece.
-            by_column = [np.asfortranarray(X) for X in samples.prepared]
-            self._all_parts = [replace(samples, prepared=by_column)]
+            self._all_parts = [
+                replace(part, prepared=list(map(np.asfortranarray, part.prepared)))
+                for part in self._all_parts
+            ]
 
     def __call__(self, vector: Floats, batch: Batch | None = None, slope: bool = True) -> Point:
         count = len((batch or self.samples).labels)
         parts = self._parts(batch) if batch else self._all_parts
         job = partial(self._measure, self.space.view(vector), count, slope)
-        # Off the main thread, other folds or the window need the other cores.
-        together = len(parts) > 1 and current_thread() is main_thread()
-        results = map_on_all_cores(job, parts) if together else map(job, parts)
+        helper = self._helper
+        results = _in_pairs(job, parts, helper) if helper and len(parts) > 1 else map(job, parts)
         cost, errors, gradient = next(results)
         for more_cost, more_errors, more_gradient in results:
             cost, errors = cost + more_cost, errors + more_errors
@@ -118,9 +129,7 @@ class Objective:
         size = -(-rows // count)
         return [batch.take(slice(first, first + size)) for first in range(0, rows, size)]
 
-    def _measure(
-        self, network: Network, total: int, slope: bool, batch: Batch
-    ) -> tuple[float, int, Floats]:
+    def _measure(self, network: Network, total: int, slope: bool, batch: Batch) -> _Measured:
         """Return this part's share of the cost, its mistakes and its share of the gradient."""
         d, pullbacks = network.compare(batch.prepared)
         D = network.combine(d)
@@ -159,6 +168,15 @@ class Objective:
             penalty -= weight / 2 * float(np.linalg.slogdet(gram * rank)[1].sum())
             gradient[segment.span] -= weight * np.linalg.solve(gram, matrices).ravel()
         return penalty
+
+
+def _in_pairs(
+    job: Callable[[Batch], _Measured], parts: list[Batch], helper: Executor
+) -> Iterator[_Measured]:
+    for first in range(0, len(parts), 2):
+        second = [helper.submit(job, part) for part in parts[first + 1 : first + 2]]
+        yield job(parts[first])
+        yield from (future.result() for future in second)
 
 
 def _through_omega(

@@ -39,7 +39,7 @@ class Settings:
     """For Adam."""
     noise: float = 0.0
     """For Adam: Gaussian noise on standardisable blocks. 1 suits the columns per sample."""
-    tolerance: float = 1e-6
+    tolerance: float = 1e-4
     """For L-BFGS: stop once the cost falls by less than this in each of several epochs."""
     patience: int | None = None
     """Hold out a fifth of the samples, and stop after this many epochs without gain on them."""

@@ -1,14 +1,18 @@
 """Training, as one generator of immutable snapshots that every interface consumes."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import islice
+from threading import current_thread, main_thread
 
 import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints, Mask
 from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
+from lvqstudio.common.threads import core_count
 from lvqstudio.dissimilarities import Dissimilarity
 from lvqstudio.learning.network import Blocks, Network
 from lvqstudio.learning.objective import Batch, Objective, Point
@@ -59,15 +63,18 @@ def train(
         samples.prepared, samples.labels, dissimilarities, settings, start or Start(), rng, progress
     )
     space = ParameterSpace(network, samples.prepared, settings.relevance)
-    objective = Objective(space, _prepared(samples, network), settings)
-    points: Iterator[Point] = islice(
-        SOLVERS[settings.solver](objective, settings, rng), settings.epochs + 1
-    )
-    if held_out is not None:
-        points = _stop_early(points, objective, _prepared(held_out, network), settings)
-    for epoch, point in enumerate(points):
-        point.vector.flags.writeable = False
-        yield Snapshot(epoch, point.cost, point.error, space, point.vector)
+    # Off the main thread, other folds or the window need the other cores.
+    alone = current_thread() is main_thread() and core_count() > 1
+    with ThreadPoolExecutor(1) if alone else nullcontext() as helper:
+        objective = Objective(space, _prepared(samples, network), settings, helper)
+        points: Iterator[Point] = islice(
+            SOLVERS[settings.solver](objective, settings, rng), settings.epochs + 1
+        )
+        if held_out is not None:
+            points = _stop_early(points, objective, _prepared(held_out, network), settings)
+        for epoch, point in enumerate(points):
+            point.vector.flags.writeable = False
+            yield Snapshot(epoch, point.cost, point.error, space, point.vector)
 
 
 def _prepared(samples: Batch, network: Network) -> Batch:

@@ -13,7 +13,7 @@ from lvqstudio import GLVQ, GMLVQ, GRLVQ, LGMLVQ, MBGLVQ, InputError, load_model
 from lvqstudio.cli import main
 from lvqstudio.data.loading import Source, load
 from lvqstudio.dissimilarities import GammaDivergence
-from lvqstudio.learning import objective
+from lvqstudio.learning import objective, training
 from lvqstudio.model.fitting import Training
 from lvqstudio.model.presets import preset_recipe
 from lvqstudio.model.samples import measure
@@ -155,7 +155,7 @@ def test_the_number_of_cores_changes_nothing(monkeypatch):
     whole = GMLVQ(max_iter=5).fit(X, Y).distances(X)
     monkeypatch.setattr(objective, "_WORTH_TWO_CORES", 0)
     together = GMLVQ(max_iter=5).fit(X, Y).distances(X)
-    monkeypatch.setattr(objective, "map_on_all_cores", map)
+    monkeypatch.setattr(training, "core_count", lambda: 1)
     assert (GMLVQ(max_iter=5).fit(X, Y).distances(X) == together).all()
     assert together == pytest.approx(whole, abs=1e-3)
 
