@@ -192,7 +192,7 @@ def _photo_suspects(facts: Mapping[str, np.ndarray], rows: Ints) -> Iterator[_Su
     steps = np.rint(_SIZE_STEPS_PER_DOUBLING * np.log2(np.sort(facts["size"][rows], axis=1)))
     yield _Suspect(
         "size-shortcut",
-        "The size of the photo",
+        "The photo's size",
         "The classes seem to come from different sources; take and save them all in the same way.",
         by_value([f"{short} {long}" for short, long in steps.tolist()]),
     )

@@ -151,7 +151,7 @@ class WordBlock(FeatureBlock):
 class ProfileBlock(FeatureBlock):
     """The average colour and texture of some part of the photo, and how they vary together."""
 
-    x_label = "Averages of colour and texture, then how each pair varies together"
+    x_label = "Colour and texture, then their pairs"
     histogram = False
     width = TRAITS + TRAITS * (TRAITS + 1) // 2
 

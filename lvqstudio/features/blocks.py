@@ -108,7 +108,7 @@ class Contrast(CountingBlock):
     name = "contrast"
     title = "Local contrast"
     description = "How often spots on the foliage are darker, browner or yellower than around them."
-    x_label = "Fine to coarse; darker to lighter spots within each"
+    x_label = "Spots, from fine to coarse"
     version = 3
     focus = "foliage"
     _shrinks = (1, 2, 4)
@@ -125,7 +125,7 @@ class Patterns(CountingBlock):
     name = "patterns"
     title = "Fine texture"
     description = "How much foliage is flat, edged, speckled or rough (local binary patterns)."
-    x_label = "Fine to coarse; lightness, redness and yellowness within each"
+    x_label = "Patterns, from fine to coarse"
     version = 3
     focus = "foliage"
     _maps = tuple(product((2, 4, 8), range(3)))
@@ -142,7 +142,7 @@ class Gabor(CountingBlock):
     name = "gabor"
     title = "Stripes"
     description = "How strong and how straight veins, ridges and streaks are (a Gabor bank)."
-    x_label = "Fine to coarse; blotchy to straight and weak to strong within each"
+    x_label = "Stripes, from fine to coarse"
     version = 3
     focus = "foliage"
     _shrinks = (2, 4, 8)
@@ -226,7 +226,7 @@ class Outline(FeatureBlock):
     name = "outline"
     title = "Leaf outline"
     description = "How long, lobed and ragged the leaf is. It needs a plain background."
-    x_label = "Overall shape, then waves in the edge from broad to fine"
+    x_label = "Shape, then waves in the edge"
     width = 24
 
     def measure(self, scene: Scene) -> Floats:

@@ -108,5 +108,5 @@ def diagnose(model: Model, dataset: Dataset, progress: Progress = no_progress) -
 def _answered(model: Model, dataset: Dataset, samples: Samples, progress: Progress) -> Diagnosis:
     blocks = model.scale(samples)
     answers = model.answer(blocks, progress)
-    drift = model.drift(blocks, samples.facts, answers.labels)
+    drift = model.drift(blocks, samples.facts, answers)
     return Diagnosis(model, dataset, samples, answers, drift)

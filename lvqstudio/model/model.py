@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from lvqstudio.model.diagnosis import Verdict
 
 MODEL_SUFFIX = ".lvq"
+_MOST_STRAYS = 0.25
 _FORMAT = ArchiveFormat("model", version=1, most_megabytes=500)
 
 
@@ -181,10 +182,19 @@ class Model:
         known = () if self.training_keys is None else self.training_keys
         return np.isin(self.keys_of(samples.values, samples.columns), known)
 
-    def drift(self, blocks: Blocks, facts: Mapping[str, np.ndarray], labels: Ints) -> Drift | None:
+    def drift(
+        self, blocks: Blocks, facts: Mapping[str, np.ndarray], answers: Answers
+    ) -> Drift | None:
         """Say how a batch of scaled samples with these answers differs from the training data."""
-        titles, blocks = self.recipe.block_titles, self.network.constrain(blocks)
-        return find_drift(self.profile, titles, blocks, facts, labels) if self.profile else None
+        if self.profile is None:
+            return None
+        labels, familiar = answers.labels, answers.strangeness <= self.familiarity.limit
+        # A few stray pictures are marked one by one, and say nothing of the batch as a whole.
+        if _MOST_STRAYS * len(labels) >= np.count_nonzero(~familiar) > 0:
+            blocks, labels = take_rows(blocks, np.flatnonzero(familiar)), labels[familiar]
+            facts = {name: fact[familiar] for name, fact in facts.items()}
+        blocks = self.network.constrain(blocks)
+        return find_drift(self.profile, self.recipe.block_titles, blocks, facts, labels)
 
     def _blocks_of(self, inputs: Inputs) -> list[Floats]:
         dataset = read_inputs(inputs, self.recipe)

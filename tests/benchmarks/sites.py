@@ -115,7 +115,7 @@ def merging(seed):
 
 def drift_of(model, samples):
     blocks = model.scale(samples)
-    return model.drift(blocks, samples.facts, model.answer(blocks).labels)
+    return model.drift(blocks, samples.facts, model.answer(blocks))
 
 
 def drift(seed):

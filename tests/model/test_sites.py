@@ -79,7 +79,7 @@ def new_site(seed):
 
 def drift_of(model, samples):
     blocks = model.scale(samples)
-    return model.drift(blocks, samples.facts, model.answer(blocks).labels)
+    return model.drift(blocks, samples.facts, model.answer(blocks))
 
 
 def test_adapting_with_ten_of_each_class_mends_a_shift(home_model):
@@ -108,6 +108,12 @@ def test_drift_names_its_block_and_is_not_another_mix_of_classes(home_model):
     for seed in range(1, 11):
         one_class = at_sites(seed, shifts=0 * SHIFTS).take(np.arange(50))
         assert drift_of(home_model, one_class) is None
+
+
+def test_a_few_strays_are_no_drift(home_model):
+    batch = at_sites(1, shifts=0 * SHIFTS).take(np.arange(0, 300, 6))
+    batch.values[:3] += 100
+    assert drift_of(home_model, batch) is None
 
 
 @pytest.mark.parametrize("preset", ["default", "paper", "glvq", "grlvq", "gmlvq", "lgmlvq"])

@@ -32,7 +32,9 @@ class Status(Card):
         doubts = []
         if model and scored:
             self.score.setText(f"{100 * model.scores['balanced_accuracy']:.1f} %")
-            doubts = [finding.message for finding in run.cautions] if run else []
+            # One line has room for what is wrong; the Results page says what to do about it.
+            cautions = run.cautions if run else ()
+            doubts = ["".join(each.message.partition(". ")[:2]).strip() for each in cautions]
             if not run and model.cautions:
                 doubts.append("Its data gave reason to doubt this score.")
             if model.synthetic:
