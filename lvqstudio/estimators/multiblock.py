@@ -9,13 +9,14 @@ import numpy as np
 from lvqstudio.common.arrays import Floats
 from lvqstudio.data.dataset import Table
 from lvqstudio.data.headings import PLAIN_BLOCK, find_blocks
+from lvqstudio.dissimilarities import LearnedMatrix
 from lvqstudio.estimators.base import parameters
 from lvqstudio.estimators.blocks import as_dissimilarity, block_columns, for_each_block
 from lvqstudio.estimators.learner import Learner, prototype_rows
 from lvqstudio.learning.settings import Activation, Relevance, Settings, SolverName
 from lvqstudio.learning.start import Start
 from lvqstudio.model.fitting import Training
-from lvqstudio.model.presets import PRESETS, preset_recipe
+from lvqstudio.model.presets import DEFAULT_RANK, PRESETS, preset_recipe
 from lvqstudio.model.recipe import Recipe
 from lvqstudio.model.scaling import split_blocks
 
@@ -36,7 +37,9 @@ class MBGLVQ(Learner):
     dissimilarities : str, Dissimilarity, or a list or dict with one for each block
         "matrix", "weighted", "euclidean", "manhattan", "cosine", "hellinger", "gamma",
         "kullback-leibler", "cauchy-schwarz", or an object such as `GammaDivergence(0.5)`.
-        None stands for the preset's learned matrix.
+        None stands for a learned matrix of `rank`.
+    rank : int or None
+        For the blocks that `dissimilarities` leaves out; None for full rank.
     scaling : {"standard", "root", "none"}, or a list or dict with one for each block
         "standard" standardises each column within `fit`; "root" does so to its square root.
         None stands for the preset's. Divergences and the cosine take columns as they are.
@@ -63,6 +66,7 @@ class MBGLVQ(Learner):
 
     blocks: Any = None
     dissimilarities: Any = None
+    rank: int | None = DEFAULT_RANK
     scaling: Any = None
     relevance: Relevance = _DEFAULT.relevance
     relevance_per_class: bool = _DEFAULT.relevance_per_class
@@ -111,7 +115,7 @@ class MBGLVQ(Learner):
         blocks = (
             replace(
                 block,
-                dissimilarity=as_dissimilarity(dissimilarity or block.dissimilarity),
+                dissimilarity=as_dissimilarity(dissimilarity or LearnedMatrix(rank=self.rank)),
                 scaling=scaling or block.scaling,
             )
             for block, dissimilarity, scaling in zip(

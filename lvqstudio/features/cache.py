@@ -69,7 +69,9 @@ class FeatureCache:
 
     def _connect(self) -> sqlite3.Connection:
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        self._connection = sqlite3.connect(self._path, self._patience, check_same_thread=False)
+        self._connection = sqlite3.connect(
+            self._path, timeout=self._patience, check_same_thread=False
+        )
         self._connection.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
             "CREATE TABLE IF NOT EXISTS entries"

@@ -22,6 +22,7 @@ from lvqstudio.model.recipe import BlockRecipe, Recipe, photo_columns
 Columns = Mapping[str, tuple[str, ...]]
 """The columns of each block."""
 
+DEFAULT_RANK = 20
 _INSPECTED_ROWS = 1000
 
 
@@ -40,7 +41,12 @@ def _learned_blocks(columns: Columns) -> tuple[BlockRecipe, ...]:
         return name in BLOCKS and BLOCKS[name].histogram and columns[name] == photo_columns([name])
 
     return tuple(
-        BlockRecipe(name, own, LearnedMatrix(rank=20), "root" if is_histogram(name) else "standard")
+        BlockRecipe(
+            name,
+            own,
+            LearnedMatrix(rank=DEFAULT_RANK),
+            "root" if is_histogram(name) else "standard",
+        )
         for name, own in columns.items()
     )
 

@@ -198,3 +198,9 @@ def test_units_beyond_single_precision(unit):
         assert kind(max_iter=5).fit(X * unit, Y).prototypes_ / unit == pytest.approx(
             usual, abs=0.01
         )
+
+
+@pytest.mark.parametrize(("rank", "rows"), [(2, 2), (None, X.shape[1])])
+def test_rank_limits_the_matrix_of_a_block(rank, rows):
+    (P,) = MBGLVQ(rank=rank, max_iter=2).fit(X, Y).model_.metrics.values()
+    assert P.shape == (rows, X.shape[1])
