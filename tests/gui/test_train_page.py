@@ -103,7 +103,7 @@ def test_clicks_save_the_model_that_the_command_line_makes(user, window, shared_
         user.click(classes.viewport(), classes.visualItemRect(item).topLeft() + QPoint(12, 12))
     user.go_to("train")
     play_to_the_end(user, page)
-    assert session.run.cautions and all(c.message in user.reads() for c in session.run.cautions)
+    assert "The camera alone gives the right class" in user.reads()
     user.will_choose(tmp_path / "window.lvq")
     user.click("Save model…")
     user.wait()
