@@ -27,6 +27,11 @@ def take_rows(blocks: Blocks, rows: Ints | slice) -> list[Floats]:
     return [block[rows] for block in blocks]
 
 
+def at_unit_trace(omega: Floats) -> Floats:
+    """Return a stack of Ω scaled so that the mean trace(Λ) is 1; zeros stay zeros."""
+    return omega / (np.sqrt(np.square(omega).sum() / len(omega)) or 1)
+
+
 def owners_of(scope: Scope, labels: Ints) -> Ints:
     """Return, for each prototype, the position of the metric that it uses."""
     if scope == "shared":

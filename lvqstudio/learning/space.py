@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from lvqstudio.common.arrays import Floats
-from lvqstudio.learning.network import Blocks, Network
+from lvqstudio.learning.network import Blocks, Network, at_unit_trace
 from lvqstudio.learning.settings import Relevance
 
 _SPREAD_SAMPLES = 500
@@ -94,8 +94,7 @@ class ParameterSpace:
     def network(self, vector: Floats) -> Network:
         """Return the network at this point, with a mean trace(Λ) of 1."""
         network = self.view(vector)
-        omega = network.omega.astype(float)
-        return replace(network, omega=omega / np.sqrt(np.square(omega).sum() / len(omega)))
+        return replace(network, omega=at_unit_trace(network.omega.astype(float)))
 
     def constrain(self, vector: Floats) -> Floats:
         """Move a vector, in place, to the nearest valid network."""

@@ -8,6 +8,7 @@ from lvqstudio.common.arrays import Floats, Ints
 from lvqstudio.common.errors import InputError
 from lvqstudio.data.spelling import class_key, some_of
 from lvqstudio.learning.groups import group_means
+from lvqstudio.learning.network import at_unit_trace
 from lvqstudio.model.compatibility import require_profile
 from lvqstudio.model.doubt import Familiarity
 from lvqstudio.model.drift import Habit, Profile, appearance_columns
@@ -48,8 +49,7 @@ def adapt(model: Model, samples: Samples) -> Model:
     )
     pairs = zip(habits, moved, strict=True)
     widening = np.sqrt([new.variance / old.variance if old.variance else 1 for old, new in pairs])
-    omega = network.omega / widening
-    omega /= np.sqrt(np.square(omega).sum() / len(omega))
+    omega = at_unit_trace(network.omega / widening)
     looks = zip(model.profile.appearance, appearance_columns(samples.facts), strict=False)
     sizes = (
         np.bincount(labels, minlength=len(model.classes)) + min(len(labels), _PRIOR_SAMPLES) // 2

@@ -8,7 +8,7 @@ import numpy as np
 
 from lvqstudio.common.arrays import Floats, Ints
 from lvqstudio.common.errors import InputError
-from lvqstudio.learning.network import Network, owners_of
+from lvqstudio.learning.network import Network, at_unit_trace, owners_of
 from lvqstudio.model.compatibility import arranged_like, require_same_recipe
 from lvqstudio.model.doubt import Familiarity
 from lvqstudio.model.model import Model, load_model
@@ -36,24 +36,17 @@ def merge(models: Sequence[Model], names: Sequence[str], mean: MatrixMean = plai
     blocks = range(len(first.recipe.blocks))
     scalers = tuple(pool.scaler(block) for block in blocks)
     prototypes, labels, counts = _match_prototypes(pool, scalers)
-    omega = _mean_omega(pool)
-    network = Network(
-        dissimilarities=first.network.dissimilarities,
-        prototypes=prototypes,
-        labels=labels,
-        metrics=tuple(_mean_metric(pool, block, labels, mean) for block in blocks),
-        omega=omega,
-    )
-    learned = np.array([P is not None for P in network.metrics])
+    metrics = tuple(_mean_metric(pool, block, labels, mean) for block in blocks)
+    learned = np.array([P is not None for P in metrics])
     # Learned metrics are now in units of their typical distance; the others keep theirs.
     typical = np.where(learned, 1, pool.mean([model.typical_distances for model in models]))
-    omega = omega / np.where(typical > 0, typical, 1)
+    omega = at_unit_trace(_mean_omega(pool) / np.where(typical > 0, typical, 1))
     keys = [model.training_keys for model in models if model.training_keys is not None]
     return Model(
         recipe=replace(first.recipe, selection=None, start=None, correct_for=None),
         classes=pool.classes,
         scalers=scalers,
-        network=replace(network, omega=omega / np.sqrt(np.square(omega).sum() / len(omega))),
+        network=Network(first.network.dissimilarities, prototypes, labels, metrics, omega),
         typical_distances=typical,
         prototype_counts=counts,
         familiarity=_widest_familiarity(models, learned),
@@ -144,8 +137,7 @@ def _mean_omega(pool: Pool) -> Floats:
     for owner in range(len(pool.classes)) if per_class else [None]:
         total = np.zeros_like(pool.models[0].network.omega[0])
         for model, own, weight in pool.sites_of(owner):
-            scaled = model.network.omega * model.typical_distances
-            total += weight * scaled[own] / (np.sqrt(np.square(scaled).sum() / len(scaled)) or 1)
+            total += weight * at_unit_trace(model.network.omega * model.typical_distances)[own]
         stack.append(total)
     return np.array(stack)
 
