@@ -23,6 +23,12 @@ def table_of(values, labels, groups=None, blocks=None):
     )
 
 
+def table_of_blocks(labels, **blocks):
+    """Return a table with one block for each named array."""
+    widths = {name: X.shape[1] for name, X in blocks.items()}
+    return table_of(np.hstack(list(blocks.values())), labels, blocks=widths)
+
+
 def blobs(seed=0, per_class=20, classes=3, width=4, gap=3.0):
     """Return the values and labels of Gaussian classes."""
     rng = np.random.default_rng(seed)

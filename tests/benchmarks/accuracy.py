@@ -18,7 +18,6 @@ from sklearn.metrics import balanced_accuracy_score
 from sklearn.svm import SVC
 
 from lvqstudio.common.threads import map_on_all_cores
-from lvqstudio.data.dataset import Table
 from lvqstudio.data.examples import EXAMPLE_TABLES, example_table
 from lvqstudio.data.loading import Source, load
 from lvqstudio.evaluation.folds import Plan, divide
@@ -30,6 +29,7 @@ from lvqstudio.model.fitting import Training
 from lvqstudio.model.presets import preset_recipe
 from lvqstudio.model.scaling import split_blocks
 from tests.benchmarks import SHARED_DATA
+from tests.tables import table_of_blocks
 
 PHOTO_SETS = ("cassava", "beans", "tomato")
 TABLES = ("mfeat", "leaves100", "segmentation")
@@ -71,20 +71,6 @@ def prepare(dataset, preset):
 def shared(name, preset="default"):
     path = f"photos/{name}" if name in PHOTO_SETS else f"tables/{name}.csv"
     return prepare(load(Source((SHARED_DATA / path,))), preset)
-
-
-def as_table(labels, **blocks):
-    columns = {
-        name: tuple(f"{name}.{c + 1}" for c in range(X.shape[1])) for name, X in blocks.items()
-    }
-    return Table(
-        title="",
-        names=tuple(map(str, range(len(labels)))),
-        labels=tuple(map(str, labels)),
-        columns=sum(columns.values(), ()),
-        values=np.hstack(list(blocks.values())),
-        blocks=columns,
-    )
 
 
 def our_score(samples, recipe):
@@ -165,7 +151,7 @@ def tables():
         "synthetic 90 by 2000": datasets.make_classification(90, 2000, n_redundant=200, **mixture),
     }
     for name, (X, labels) in made.items():
-        compare(name, *prepare(as_table(labels, features=X), "default"))
+        compare(name, *prepare(table_of_blocks(labels, features=X), "default"))
 
 
 def noise():
@@ -173,7 +159,7 @@ def noise():
     rng = np.random.default_rng(0)
 
     def importance(labels, blocks):
-        return Training.of(*prepare(as_table(labels, **blocks), "default")).run().importance
+        return Training.of(*prepare(table_of_blocks(labels, **blocks), "default")).run().importance
 
     for name in (*PHOTO_SETS, "mfeat", "leaves100"):
         whole, recipe = shared(name)
@@ -232,7 +218,7 @@ def speed():
         X, labels = datasets.make_classification(
             rows, 200, n_informative=30, n_classes=5, random_state=0
         )
-        data = as_table(labels, first=X[:, :100], second=X[:, 100:])
+        data = table_of_blocks(labels, first=X[:, :100], second=X[:, 100:])
         measure(f"synthetic {rows} by 200", *prepare(data, "default"))
 
 

@@ -6,25 +6,13 @@ import numpy as np
 import pytest
 
 from lvqstudio.common.errors import Cancelled
-from lvqstudio.data.dataset import Table
 from lvqstudio.dissimilarities import Euclidean, Hellinger
 from lvqstudio.evaluation.scores import balanced_accuracy
 from lvqstudio.learning import discriminant
 from lvqstudio.model.fitting import Training
 from lvqstudio.model.presets import preset_recipe
 from lvqstudio.model.samples import measure
-
-
-def table(labels, **blocks):
-    columns = {name: tuple(f"{name}.{c}" for c in range(X.shape[1])) for name, X in blocks.items()}
-    return Table(
-        title="",
-        names=tuple(map(str, range(len(labels)))),
-        labels=tuple(map(str, labels)),
-        columns=sum(columns.values(), ()),
-        values=np.hstack(list(blocks.values())),
-        blocks=columns,
-    )
+from tests.tables import table_of_blocks
 
 
 def fit(data, rows=None):
@@ -51,7 +39,9 @@ def rng():
 def test_noise_is_unimportant_and_real_blocks_are_not(rng, rows, width):
     labels = np.arange(rows) % 3
     real = {"a": signal(rng, labels), "b": signal(rng, labels, 100, gap=0.5)}
-    importance = fit(table(labels, **real, noise=rng.normal(size=(rows, width)))).importance
+    importance = fit(
+        table_of_blocks(labels, **real, noise=rng.normal(size=(rows, width)))
+    ).importance
     assert importance["noise"] < 0.02
     assert min(importance["a"], importance["b"]) > 0.05
 
@@ -60,7 +50,10 @@ def test_units_change_nothing(rng):
     labels = np.arange(120) % 3
     plain, shares = signal(rng, labels, gap=0.4), np.exp(signal(rng, labels, gap=0.4))
     shares /= shares.sum(axis=1, keepdims=True)
-    tables = table(labels, a=plain, b=shares), table(labels, a=plain / 1e4 + 3, b=shares * 100)
+    tables = (
+        table_of_blocks(labels, a=plain, b=shares),
+        table_of_blocks(labels, a=plain / 1e4 + 3, b=shares * 100),
+    )
     first, second = map(fit, tables)
     assert second.importance == pytest.approx(first.importance, abs=0.005)
     assert second.predict(tables[1].values) == first.predict(tables[0].values)
@@ -70,20 +63,24 @@ def test_only_shares_of_a_whole_get_square_roots(rng):
     shares = rng.dirichlet(np.ones(20), 40).round(3)
     shares[3, 5] = np.nan
     blocks = {"shares": shares, "value": rng.random((40, 20)), "still": np.ones((40, 2))}
-    recipe = preset_recipe("default", table(np.arange(40) % 2, **blocks))
+    recipe = preset_recipe("default", table_of_blocks(np.arange(40) % 2, **blocks))
     assert [block.scaling for block in recipe.blocks] == ["root", "standard", "standard"]
 
 
 def test_classes_with_equal_means_are_told_apart(rng):
     points = rng.uniform(-1, 1, (900, 2))
     labels = (points.prod(axis=1) > 0).astype(int)
-    data = table(labels, crossed=points, weak=rng.normal(size=(900, 3)) + 0.5 * labels[:, None])
+    data = table_of_blocks(
+        labels, crossed=points, weak=rng.normal(size=(900, 3)) + 0.5 * labels[:, None]
+    )
     assert held_out_accuracy(data, 600) > 0.9
 
 
 def test_a_faint_block_is_kept_when_many_samples_show_it(rng):
     labels = np.arange(8000) % 2
-    data = table(labels, a=signal(rng, labels, gap=0.3), faint=signal(rng, labels, 20, gap=0.03))
+    data = table_of_blocks(
+        labels, a=signal(rng, labels, gap=0.3), faint=signal(rng, labels, 20, gap=0.03)
+    )
     training = Training.of(measure(data, None), preset_recipe("default", data))
     assert next(training.snapshots()).network.relevance[0].diagonal().all()
 
@@ -91,7 +88,10 @@ def test_a_faint_block_is_kept_when_many_samples_show_it(rng):
 def test_a_block_is_kept_when_its_signal_lies_in_a_faint_direction(rng):
     labels = np.arange(300) % 2
     drowned = 100 * rng.normal(size=(300, 1)) + signal(rng, labels, 10)
-    assert fit(table(labels, a=signal(rng, labels, gap=0.3), b=drowned)).importance["b"] > 0.05
+    assert (
+        fit(table_of_blocks(labels, a=signal(rng, labels, gap=0.3), b=drowned)).importance["b"]
+        > 0.05
+    )
 
 
 @pytest.mark.parametrize("largest_system", [3000, 54])
@@ -100,13 +100,13 @@ def test_few_rows_with_many_columns_see_past_shared_variation(rng, monkeypatch, 
     labels = np.arange(360) % 3
     lighting = 2 * rng.normal(size=(360, 5)) @ rng.normal(size=(5, 600)) / 5**0.5
     X = signal(rng, labels, 600, gap=0.3) + lighting
-    assert held_out_accuracy(table(labels, a=X[:, :300], b=X[:, 300:]), 60) > 0.93
+    assert held_out_accuracy(table_of_blocks(labels, a=X[:, :300], b=X[:, 300:]), 60) > 0.93
 
 
 def test_prototypes_follow_class_sizes_and_stay_within_their_class(rng):
     labels = np.repeat([0, 1, 2], [400, 40, 1])
     X = np.exp(signal(rng, labels, 4, gap=0.7))
-    model = fit(table(labels, a=X))
+    model = fit(table_of_blocks(labels, a=X))
     assert np.bincount(model.network.labels).tolist() == [8, 4, 1]
     for prototype, label in zip(model.prototypes["a"], model.network.labels, strict=True):
         own = X[labels == label]
@@ -118,7 +118,7 @@ def test_outliers_claim_no_starting_prototypes(rng):
     labels = np.arange(400) % 2
     X = signal(rng, labels, 3)
     X[:12] += 100 * rng.normal(size=(12, 3))
-    data = table(labels, a=X)
+    data = table_of_blocks(labels, a=X)
     training = Training.of(measure(data, None), preset_recipe("default", data))
     assert training.model(next(training.snapshots()).network).prototypes["a"].std() < 10
 
@@ -127,12 +127,12 @@ def test_few_rows_of_a_narrow_table_support_two_kinds_in_a_class(rng):
     kinds = np.arange(680) % 4
     X = signal(rng, np.zeros(680, int), 30, gap=0)
     X[:, :10] += 3 * (kinds[:, None] - 1.5)
-    assert held_out_accuracy(table(np.isin(kinds, [1, 2]) * 1, a=X), 96) > 0.8
+    assert held_out_accuracy(table_of_blocks(np.isin(kinds, [1, 2]) * 1, a=X), 96) > 0.8
 
 
 def test_blocks_without_a_matrix_start_with_a_fair_share(rng):
     labels = np.arange(90) % 3
-    data = table(labels, **{name: np.exp(signal(rng, labels, gap=0.7)) for name in "abc"})
+    data = table_of_blocks(labels, **{name: np.exp(signal(rng, labels, gap=0.7)) for name in "abc"})
     recipe = preset_recipe("default", data)
     a, b, c = recipe.blocks
     blocks = (a, replace(b, dissimilarity=Hellinger()), replace(c, dissimilarity=Euclidean()))
@@ -144,13 +144,13 @@ def test_blocks_without_a_matrix_start_with_a_fair_share(rng):
 @pytest.mark.parametrize("rows", [2, 3, 9, 40])
 def test_tiny_and_constant_data_train(rng, rows):
     labels = np.arange(rows) % 2
-    data = table(labels, a=signal(rng, labels, gap=5), still=np.ones((rows, 30)))
+    data = table_of_blocks(labels, a=signal(rng, labels, gap=5), still=np.ones((rows, 30)))
     assert fit(data).predict(data.values) == list(data.labels)
 
 
 def test_the_start_can_be_stopped(rng):
     labels = np.arange(30) % 2
-    data = table(labels, a=signal(rng, labels))
+    data = table_of_blocks(labels, a=signal(rng, labels))
     training = Training.of(measure(data, None), preset_recipe("default", data))
 
     def stop(*_):
