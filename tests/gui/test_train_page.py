@@ -103,6 +103,8 @@ def test_clicks_save_the_model_that_the_command_line_makes(user, window, shared_
         user.click(classes.viewport(), classes.visualItemRect(item).topLeft() + QPoint(12, 12))
     user.go_to("train")
     play_to_the_end(user, page)
+    cautions = [caution.message.partition(". ")[0] for caution in session.run.cautions]
+    assert cautions and all(caution in user.reads() for caution in cautions)
     assert "The camera alone gives the right class" in user.reads()
     user.will_choose(tmp_path / "window.lvq")
     user.click("Save model…")
