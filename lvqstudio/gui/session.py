@@ -109,6 +109,7 @@ class Session(QObject):
         """Leave the present study for another."""
         self._waiting.clear()
         self.building.abandon()
+        self.combining.abandon()
         self.history, self._latest, self._opened = History(study), None, None
         self.select(())
         self.replaced.emit()

@@ -16,6 +16,7 @@ from lvqstudio.gui.manual import Manual
 from lvqstudio.gui.projects import Projects, abandoned_autosaves
 from lvqstudio.gui.rail import STOPS
 from lvqstudio.study.project import open_project
+from lvqstudio.study.study import Source, Study
 from tests.tables import blobs, write_table
 
 Button = QMessageBox.StandardButton
@@ -266,3 +267,17 @@ def test_models_are_merged_and_adapted_from_the_menu(user, window, tmp_path, mon
     user.wait(lambda: "before adapting" in user.reads())
     user.wait()
     assert "differs from the training data" not in user.reads()
+
+
+@pytest.mark.parametrize("prefix", ["", "Unknown "], ids=["succeeds", "fails"])
+def test_adapting_ends_when_other_data_is_opened(user, window, table, tmp_path, prefix):
+    other = Study.open(Source((write_table(tmp_path / "other.csv", *blobs(1)),)))
+    user.open(table)
+    user.train()
+    values, labels = blobs(2)
+    user.will_choose(write_table(tmp_path / "new.csv", values, [f"{prefix}{n}" for n in labels]))
+    choose(window, "adapt")
+    window.session.start(other)
+    user.wait()
+    assert window.session.model is None
+    assert "The model has no class" not in user.reads() and "adapting" not in user.reads()
