@@ -69,6 +69,7 @@ class MainWindow(QMainWindow):
         session.notified.connect(self._notify)
         session.informed.connect(partial(self.messages.info, "combining"))
         session.replaced.connect(self.messages.clear)
+        session.replaced.connect(self.notice.hide)
         self.projects.changed.connect(self._retitle)
         self.opener.lesson_requested.connect(self.open_lesson)
         self.setAcceptDrops(True)

@@ -281,3 +281,11 @@ def test_adapting_ends_when_other_data_is_opened(user, window, table, tmp_path, 
     user.wait()
     assert window.session.model is None
     assert "The model has no class" not in user.reads() and "adapting" not in user.reads()
+
+
+def test_a_notice_goes_when_other_data_is_opened(user, window, table):
+    user.open(table)
+    window.session.notified.emit("No samples: Oak, missed")
+    assert "Oak, missed" in user.reads()
+    window.session.start(Study.open(Source((table,))))
+    assert "Oak, missed" not in user.reads()
