@@ -37,7 +37,7 @@ class MBGLVQ(Learner):
     dissimilarities : str, Dissimilarity, or a list or dict with one for each block
         "matrix", "weighted", "euclidean", "manhattan", "cosine", "hellinger", "gamma",
         "kullback-leibler", "cauchy-schwarz", or an object such as `GammaDivergence(0.5)`.
-        None stands for a learned matrix of `rank`.
+        None stands for a learned matrix of `rank`; on up to 100 columns, one for each class.
     rank : int or None
         For the blocks that `dissimilarities` leaves out; None for full rank.
     scaling : {"standard", "root", "none"}, or a list or dict with one for each block
@@ -115,7 +115,9 @@ class MBGLVQ(Learner):
         blocks = (
             replace(
                 block,
-                dissimilarity=as_dissimilarity(dissimilarity or LearnedMatrix(rank=self.rank)),
+                dissimilarity=as_dissimilarity(
+                    dissimilarity or LearnedMatrix(block.dissimilarity.scope, self.rank)
+                ),
                 scaling=scaling or block.scaling,
             )
             for block, dissimilarity, scaling in zip(

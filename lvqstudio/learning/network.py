@@ -223,9 +223,10 @@ def _compare_block(
         on_prototypes, on_metrics = np.zeros_like(W), np.zeros_like(metrics)
         for owner, own in members.items():
             # Few samples pull on one owner, so comparing them again beats keeping everything.
-            rows = np.flatnonzero(weights[:, own].any(axis=1))
+            pulls = weights.T[own]
+            rows = np.flatnonzero(pulls.any(axis=0))
             _, pull = dissimilarity.compare(X[rows], W[own], metrics[owner])
-            on_prototypes[own], on_metrics[owner] = pull(weights[np.ix_(rows, own)])
+            on_prototypes[own], on_metrics[owner] = pull(pulls.take(rows, axis=1).T)
         return on_prototypes, on_metrics
 
     return d, pullback

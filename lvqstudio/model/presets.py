@@ -24,6 +24,8 @@ Columns = Mapping[str, tuple[str, ...]]
 
 DEFAULT_RANK = 20
 _INSPECTED_ROWS = 1000
+_NARROW_TABLE = 100
+"""Up to this many columns, one matrix for all classes leaves too little freedom."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,11 @@ def _learned_blocks(columns: Columns) -> tuple[BlockRecipe, ...]:
     )
 
 
-def _with_roots(blocks: tuple[BlockRecipe, ...], table: Table) -> tuple[BlockRecipe, ...]:
-    """Take square roots where a block's rows are shares of one whole, as a histogram's are."""
+def _suited_to(table: Table, blocks: tuple[BlockRecipe, ...]) -> tuple[BlockRecipe, ...]:
+    """Give a narrow table a matrix for each class, and take roots of shares, as in a histogram."""
+    if sum(len(block.columns) for block in blocks) <= _NARROW_TABLE:
+        local = LearnedMatrix("class", DEFAULT_RANK)
+        blocks = tuple(replace(block, dissimilarity=local) for block in blocks)
     places = {name: place for place, name in enumerate(table.columns)}
     some = table.values[:: max(1, len(table.values) // _INSPECTED_ROWS)]
 
@@ -150,7 +155,7 @@ def preset_recipe(name: str, dataset: Dataset, seed: int = 0) -> Recipe:
         raise InputError(f"The preset {name} measures photos, so it cannot be used on a table.")
     blocks = preset.arrange(dataset.blocks)
     if preset.arrange is _learned_blocks:
-        blocks = _with_roots(blocks, dataset)
+        blocks = _suited_to(dataset, blocks)
     return Recipe(name, blocks, training, layout=dataset.columns)
 
 

@@ -56,9 +56,10 @@ def show_features(model: Model, bars: Bars, matrix: Heatmap) -> None:
     assert metrics is not None
     shares, shown, pairs = feature_relevance(metrics, _MOST_FEATURES)
     some = f" The {len(shown)} most relevant are shown." * (len(shown) < len(shares))
+    mean = f" The mean of one for each {block.dissimilarity.scope}." * (len(metrics) > 1)
     ranked = sorted(shown.tolist(), key=lambda at: -shares[at])
     bars.set_title("Relevance of each feature")
-    bars.set_tip(f"The model leans on the highest.{some}")
+    bars.set_tip(f"The model leans on the highest.{some}{mean}")
     bars.set_labels("Share", "")
     bars.set_data([block.columns[at] for at in ranked], shares[ranked], percent=True)
     matrix.set_title("How the features combine (PᵀP)")

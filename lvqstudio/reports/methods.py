@@ -112,7 +112,9 @@ def _classifier(model: Model, cite: _Citations) -> list[str]:
             f"whose matrix Λ{own} {_RELEVANCES[training.relevance]}."
         )
     if model.metrics:
-        said.append(f"A metric was learned within {_which(model)} {cite('matrix')}.")
+        scopes = {each.scope for each in recipe.dissimilarities} - {"shared"}
+        own = "".join(f", one for each {scope}" for scope in sorted(scopes))
+        said.append(f"A metric was learned within {_which(model)}{own} {cite('matrix')}.")
     if any(hasattr(each, "gamma") for each in recipe.dissimilarities):
         said.append(f"Histograms were compared by divergences {cite('divergence')}.")
     return said

@@ -64,7 +64,12 @@ def test_a_table_may_keep_its_class_and_have_other_columns_in_any_order(
     assert "needs: a.2" in lacking.err
 
 
-def test_the_manual_applies_a_model_with_numpy_alone(lvq, table, table_model, tmp_path):
+@pytest.mark.parametrize(("more", "matrices"), [(0, 3), (100, 1)])
+def test_the_manual_applies_a_model_with_numpy_alone(lvq, table, tmp_path, more, matrices):
+    added = np.random.default_rng(0).normal(size=(more, 60))
+    table = table | {f"a.{at}": column for at, column in enumerate(added, 4)}
+    table_model = train(write(tmp_path / "t.csv", table), tmp_path)
+    assert len(load_model(table_model).network.metrics[0]) == matrices
     page = (Path(__file__).parents[2] / "docs" / "exporting.md").read_text(encoding="utf-8")
     (code,) = (c for c in re.findall(r"```python\n(.*?)```", page, re.S) if "def classify" in c)
     assert "lvqstudio" not in code
@@ -72,7 +77,9 @@ def test_the_manual_applies_a_model_with_numpy_alone(lvq, table, table_model, tm
     assert [scaler.root for scaler in load_model(table_model).scalers] == [False, True]
     table = table | {"a.1": np.append(np.nan, table["a.1"][1:])}
     classes, margins = names["classify"](table_model, table)
-    rows = results(lvq("predict", table_model, write(tmp_path / "t.csv", table)))
+    lvq("predict", table_model, write(tmp_path / "t.csv", table), "-o", tmp_path / "out.csv")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
     assert classes.tolist() == [row["class"] for row in rows]
     assert margins == pytest.approx([float(row["margin"]) for row in rows], abs=1e-5)
 

@@ -203,4 +203,10 @@ def test_units_beyond_single_precision(unit):
 @pytest.mark.parametrize(("rank", "rows"), [(2, 2), (None, X.shape[1])])
 def test_rank_limits_the_matrix_of_a_block(rank, rows):
     (P,) = MBGLVQ(rank=rank, max_iter=2).fit(X, Y).model_.metrics.values()
-    assert P.shape == (rows, X.shape[1])
+    assert P.shape == (len(set(Y)), rows, X.shape[1])
+
+
+def test_a_wide_table_gets_one_matrix_for_all_classes():
+    wide = np.random.default_rng(0).normal(size=(len(Y), 101))
+    (P,) = MBGLVQ(max_iter=2).fit(wide, Y).model_.metrics.values()
+    assert P.shape == (20, 101)

@@ -208,7 +208,12 @@ def test_each_class_can_have_its_own_weights(user, window, page):
     assert view.relevance.matrix == pytest.approx(
         model.scaled_relevance[model.classes.index("a&b")]
     )
-    assert open_tab(page, "Inside a block").matrix.matrix.trace() == pytest.approx(1)
+    inside = open_tab(page, "Inside a block")
+    assert inside.matrix.matrix.trace() == pytest.approx(1)
+    pick(user, inside.owner, "a&b")
+    P = model.network.metrics[page.tabs.sight.block][model.classes.index("a&b")]
+    assert inside.matrix.title.endswith("for a&b")
+    assert inside.matrix.matrix == pytest.approx(P.T @ P, abs=1e-5)
 
 
 def test_a_preset_keeps_the_seed_and_the_correction(user, window, page):

@@ -76,6 +76,12 @@ def test_classes_with_equal_means_are_told_apart(rng):
     assert held_out_accuracy(data, 600) > 0.9
 
 
+def test_classes_that_differ_only_in_shape_are_told_apart(rng):
+    labels = np.arange(1200) % 3
+    X = rng.normal(size=(1200, 12)) * np.where(np.arange(12) % 3 == labels[:, None], 0.4, 1)
+    assert held_out_accuracy(table_of_blocks(labels, a=X), 600) > 0.8
+
+
 def test_a_faint_block_is_kept_when_many_samples_show_it(rng):
     labels = np.arange(8000) % 2
     data = table_of_blocks(

@@ -9,15 +9,8 @@ from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
 
 from lvqstudio.common.arrays import Floats
 from lvqstudio.gui.pages.train.balls import Balls
-from lvqstudio.gui.pages.train.views import (
-    AllBlocks,
-    History,
-    InsideBlock,
-    Overview,
-    Sight,
-    View,
-    Weights,
-)
+from lvqstudio.gui.pages.train.views import AllBlocks, History, Overview, Sight, View
+from lvqstudio.gui.pages.train.weights import InsideBlock, Weights
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets.basics import Card, ElidedLabel, column, row
 from lvqstudio.gui.widgets.gallery import Gallery, GalleryItem

@@ -6,20 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QComboBox, QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from lvqstudio.common.arrays import Floats, Ints
-from lvqstudio.data.spelling import in_natural_order
 from lvqstudio.gui.widgets.basics import column, row
 from lvqstudio.gui.widgets.block_view import BlockView
-from lvqstudio.plots.bars import Bars
 from lvqstudio.plots.curves import Curves, Series
 from lvqstudio.plots.heatmap import Heatmap
 from lvqstudio.plots.points import PointFigure
 from lvqstudio.plots.sample_map import SampleMap
-from lvqstudio.study.frames import Frame, feature_relevance
+from lvqstudio.study.frames import Frame
 
-_MOST_FEATURES, _MOST_BARS, _MOST_IN_A_LEGEND = 60, 20, 16
+_MOST_IN_A_LEGEND = 16
 _CELL_WIDTH, _CELL_HEIGHT, _ROW_HEIGHT = 290, 205, 17
 
 
@@ -96,7 +94,7 @@ def draw_map(figure: SampleMap, sight: Sight) -> None:
     figure.set_selection(sight.selected, sight.chosen)
 
 
-def _draw_block(view: BlockView, sight: Sight, block: int) -> None:
+def draw_block(view: BlockView, sight: Sight, block: int) -> None:
     values, unit = sight.frame.block_values(block)
     labels, names = sight.prototype_labels, sight.class_names
     recipe = sight.frame.model.recipe
@@ -162,7 +160,7 @@ class Overview(View):
         self.map.set_tip(f"Near means alike to the model.{some}")
         self.map.legend_on_screen = len(cast.classes) <= _MOST_IN_A_LEGEND
         draw_map(self.map, sight)
-        _draw_block(self.block, sight, sight.block)
+        draw_block(self.block, sight, sight.block)
         _draw_errors(self.errors, sight)
         _draw_cost(self.cost, sight)
         titles = model.recipe.block_titles
@@ -197,7 +195,7 @@ class AllBlocks(View):
         rows = min(len(sight.frame.model.classes), _MOST_IN_A_LEGEND)
         for block, view in enumerate(self.blocks):
             view.setMinimumHeight(max(_CELL_HEIGHT, (rows + 4) * _ROW_HEIGHT))
-            _draw_block(view, sight, block)
+            draw_block(view, sight, block)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -208,89 +206,6 @@ class AllBlocks(View):
             self._columns = columns
             for at, view in enumerate(self.blocks):
                 self._grid.addWidget(view, *divmod(at, columns))
-
-
-class Weights(View):
-    needs_several_blocks = True
-
-    def __init__(self) -> None:
-        super().__init__()
-        tip = "The diagonal is each block's weight; other cells say how two count together."
-        self.relevance = Heatmap("Block weights Λ", tip)
-        self.importance = Bars(
-            "Block importance", "How much each counts.", "Share of the dissimilarity"
-        )
-        self.importance.bar_clicked.connect(self.block_clicked)
-        self.owner = QComboBox()
-        self.owner.setAccessibleName("Whose Λ to show")
-        self.owner.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        self.owner.activated.connect(self._show)
-        self._sight: Sight | None = None
-        self._owners: list[str] = []
-        self.setLayout(row((self.relevance, 3), (column(self.owner, (self.importance, 1)), 2)))
-
-    def forget(self) -> None:
-        self._sight = None
-
-    def draw(self, sight: Sight) -> None:
-        self._sight, model = sight, sight.frame.model
-        classes = in_natural_order(model.classes) if len(model.network.omega) > 1 else ()
-        owners = ["Mean of all classes", *classes]
-        if owners != self._owners:
-            self._owners = owners
-            self.owner.clear()
-            self.owner.addItems(owners)
-        self.owner.setVisible(len(owners) > 1)
-        self._show()
-
-    def _show(self) -> None:
-        if self._sight is None:
-            return
-        model, at = self._sight.frame.model, self.owner.currentIndex()
-        each = model.scaled_relevance
-        relevance = each[model.classes.index(self._owners[at])] if at else each.mean(axis=0)
-        self.relevance.set_title(f"Block weights Λ{f' for {self._owners[at]}' if at else ''}")
-        self.relevance.set_data(relevance, model.recipe.block_titles)
-        self.importance.set_data(model.recipe.block_titles, relevance.diagonal(), percent=True)
-
-
-class InsideBlock(View):
-    shows_one_block = True
-
-    def __init__(self) -> None:
-        super().__init__()
-        title, tip, share = "Feature relevance", "The model leans on the highest.", "Share of PᵀP"
-        self.matrix = Heatmap("Feature matrix PᵀP")
-        self.profile, self.bars = Curves(title, tip, "", share), Bars(title, tip, share)
-        self.block = self._new_block_view()
-        side = column((self.profile, 1), (self.bars, 1), (self.block, 1))
-        self.setLayout(row((self.matrix, 1), (side, 1)))
-
-    def draw(self, sight: Sight) -> None:
-        recipe, metrics = sight.frame.model.recipe, sight.frame.model.network.metrics[sight.block]
-        block, feature = recipe.blocks[sight.block], recipe.feature_block(sight.block)
-        _draw_block(self.block, sight, sight.block)
-        few = len(block.columns) <= _MOST_BARS and not feature
-        self.bars.setVisible(few and metrics is not None)
-        self.profile.setVisible(not few and metrics is not None)
-        self.block.setVisible(not few or metrics is None)
-        if metrics is None:
-            self.matrix.clear(
-                f"This block is compared by {block.dissimilarity.title}, which learns no weights "
-                "for its features. Choose a learned matrix for it on the Features page."
-            )
-            return
-        profile, columns, matrix = feature_relevance(metrics, _MOST_FEATURES)
-        some = f" The {len(columns)} most relevant are shown." * (len(columns) < len(profile))
-        mean = f" The mean of one for each {block.dissimilarity.scope}." * (len(metrics) > 1)
-        self.matrix.set_tip(f"How features count, alone and in pairs.{some}{mean}")
-        self.matrix.set_data(matrix, [str(c + 1) if feature else block.columns[c] for c in columns])
-        self.bars.set_data(block.columns, profile, percent=True)
-        self.profile.set_labels(feature.x_label if feature else "Feature", self.profile.y_label)
-        curve = Series("", np.arange(len(profile)) + 1, profile)
-        self.profile.set_data([curve], y_range=(0, 1.1 * profile.max()), y_percent=True)
 
 
 class History(View):
