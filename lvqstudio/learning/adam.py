@@ -63,10 +63,21 @@ def _limits(objective: Objective) -> Floats:
     space, samples = objective.space, objective.samples
     network = space.view(space.origin)
     limits = np.repeat(np.array([[-np.inf], [np.inf]], space.origin.dtype), len(space.origin), 1)
+    ranges = {
+        block: group_ranges(X, samples.labels)
+        for block, X in enumerate(samples.prepared)
+        if network.dissimilarities[block].standardisable
+    }
     for segment in space.segments:
-        if segment.kind == "prototypes" and network.dissimilarities[segment.block].standardisable:
-            ranges = group_ranges(samples.prepared[segment.block], samples.labels)
-            limits[:, segment.span] = ranges[:, network.labels].reshape(2, -1)
+        if segment.kind == "omega" or (own := ranges.get(segment.block)) is None:
+            continue
+        if segment.kind == "prototypes":
+            limits[:, segment.span] = own[:, network.labels].reshape(2, -1)
+        else:
+            # Noise alone would give weight to a constant column.
+            constant = (own == own[0, 0]).all(axis=(0, 1))
+            for limit in limits:
+                np.copyto(segment.of(limit), segment.of(space.origin), where=constant)
     return limits
 
 

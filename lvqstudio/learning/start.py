@@ -83,7 +83,11 @@ def _plain_network(
     shared = []
     for each, X in zip(dissimilarities, blocks, strict=True):
         tick()
-        shared.append(_first_metric(each, X, rng))
+        metric = _first_metric(each, X, rng)
+        # No gradient would take the weight off a constant column, so it would look relevant.
+        if metric is not None and (varies := (X != X[0]).any(axis=0)).any():
+            metric = metric * varies
+        shared.append(metric)
 
     kept = np.flatnonzero(used).tolist()
     counts = _prototype_counts(settings, sizes, sum(blocks[block].shape[1] for block in kept))

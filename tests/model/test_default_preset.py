@@ -165,3 +165,15 @@ def test_the_start_can_be_stopped(rng):
     with pytest.raises(Cancelled):
         next(training.snapshots(progress=stop))
     assert not training.costs
+
+
+@pytest.mark.parametrize("preset", ["default", "grlvq", "gmlvq", "lgmlvq"])
+@pytest.mark.parametrize("width", [6, 120])
+def test_a_constant_column_has_no_relevance(rng, preset, width):
+    labels = np.arange(90) % 3
+    X = signal(rng, labels, width, gap=0.5)
+    X[:, 2] = 9.1
+    data = table_of_blocks(labels, a=X)
+    (P,) = Training.of(measure(data, None), preset_recipe(preset, data)).run().metrics.values()
+    weights = np.abs(P).reshape(-1, width).max(axis=0)
+    assert weights[2] < 1e-6 < np.delete(weights, 2).max()
