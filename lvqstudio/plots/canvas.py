@@ -77,11 +77,16 @@ class Canvas:
         return self._metrics.horizontalAdvance(text) + 2
 
     def text(
-        self, area: QRectF, text: str, align: Qt.AlignmentFlag = LEFT, colour: str = ""
+        self,
+        area: QRectF,
+        text: str,
+        align: Qt.AlignmentFlag = LEFT,
+        colour: str = "",
+        cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
     ) -> None:
         """Write one line, centred in height and cut short where it does not fit."""
         self.painter.setPen(QColor(colour or self.palette.muted))
-        shown = self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+        shown = self._metrics.elidedText(text, cut, area.width())
         flags = Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
         self.painter.drawText(area, (align | Qt.AlignmentFlag.AlignVCenter).value | flags, shown)
 

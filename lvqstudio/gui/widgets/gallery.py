@@ -158,7 +158,9 @@ class Gallery(QListView):
     def _fit(self) -> None:
         """Widen the tiles to fill the rows, always leaving room for the scroll bar."""
         room = self.contentsRect().width() - self.verticalScrollBar().sizeHint().width() - 2
-        columns = max(1, round(room / (self._tile + 2 * _PADDING)))
+        fitting = room / (self._tile + 2 * _PADDING)
+        # A picture may shrink a little; a caption alone would be cut.
+        columns = max(1, round(fitting) if self._has_pictures else int(fitting))
         width = max(room // columns, 40)
         text = (self.fontMetrics().height() + 2) * (1 + self._has_details) + 2 * _PADDING
         for fewer in range(1, columns if self._has_pictures else 0):
@@ -244,7 +246,9 @@ class _Tile(QStyledItemDelegate):
             canvas.box(badge, getattr(palette, item.badge_colour), line / 2)
             canvas.text(badge.adjusted(4, 0, -4, 0), item.badge, CENTRE, palette.surface)
         canvas.set_font(11.6)
-        canvas.text(caption, item.caption, colour=palette.faint if item.dimmed else palette.text)
+        colour = palette.faint if item.dimmed else palette.text
+        # Names such as "mosaic 2" and "IMG_0017.jpg" differ at their ends.
+        canvas.text(caption, item.caption, colour=colour, cut=Qt.TextElideMode.ElideMiddle)
         painter.restore()
 
 
