@@ -93,7 +93,7 @@ def _copies(dataset: Dataset, copies: Ints, noun: str, test_set: bool) -> Iterat
             _names(dataset, conflicts),
         )
     if sets:
-        kind = "exactly" if noun == "row" else "exactly or nearly"
+        kind = "exactly the same" if noun == "row" else "as a copy or a second shot"
         effect = (
             "Each copy counts in the score."
             if test_set
@@ -102,7 +102,7 @@ def _copies(dataset: Dataset, copies: Ints, noun: str, test_set: bool) -> Iterat
         yield Finding(
             "duplicates",
             f"{counted(len(sets), noun)} {'appears' if len(sets) == 1 else 'appear'} more than "
-            f"once, {kind} the same ({counted(sum(map(len, sets)), noun)} in all). "
+            f"once, {kind} ({counted(sum(map(len, sets)), noun)} in all). "
             f"{effect} They add little, and you can exclude the extra ones.",
             _names(dataset, sets),
         )

@@ -9,11 +9,16 @@ from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.common.threads import map_on_all_cores
 from lvqstudio.features.facts import APPEARANCE
 
+COPIES_VERSION = 1
+"""Part of the cache key: raise it when other photos would count as copies."""
+
 _POSES = 8
 _FREQUENCIES = 7
 _BATCH = 64
 _LAYOUT_NEIGHBOURS = 2
-_PALETTE_NEIGHBOURS = 3
+_PALETTE_NEIGHBOURS = (2, 10)
+_PALETTE_PAIRS = 40_000
+"""A large set gets fewer neighbours for each photo, so that about this many pairs are tried."""
 _LEAST_LAYOUT_LIKENESS = 0.6
 _MOST_RECOLOURING = 15
 """The distance between two mean colours in CIELAB, lightness aside."""
@@ -32,7 +37,7 @@ def find_copies(facts: Mapping[str, np.ndarray], progress: Progress = no_progres
     """Return one number per photo, equal for copies, counted from 0 in order of appearance.
 
     A copy may be saved again, resized, turned, mirrored, slightly recoloured or cropped, or be a
-    second shot from nearly the same place.
+    second shot of the same leaf.
     """
     files = _numbered(facts["digest"].tolist())
     if not len(files):
@@ -106,18 +111,17 @@ def _same_scenes(
 
 
 def _alike_in_colour(palettes: Floats, progress: Progress) -> set[tuple[int, int]]:
-    """Pair each photo with its nearest in colour, and with the next few where that is mutual."""
+    """Pair each photo with its nearest in colour."""
     palettes = palettes.astype(np.float32)
-    ranks = {}
+    count = int(np.clip(_PALETTE_PAIRS // len(palettes), *_PALETTE_NEIGHBOURS))
+    pairs = set()
     for start in range(0, len(palettes), _BATCH):
         progress("Comparing colours", start, len(palettes))
         for photo, likeness in enumerate(palettes[start : start + _BATCH] @ palettes.T, start):
             likeness[photo] = 0
-            for rank, other in enumerate(_greatest(likeness, _PALETTE_NEIGHBOURS, above=0)):
-                ranks[photo, other] = rank
-    return {
-        (max(pair), min(pair)) for pair, rank in ranks.items() if not rank or pair[::-1] in ranks
-    }
+            for other in _greatest(likeness, count, above=0):
+                pairs.add((max(photo, other), min(photo, other)))
+    return pairs
 
 
 def _greatest(likeness: Floats, count: int, above: float) -> Iterator[int]:

@@ -1,14 +1,20 @@
 """From a data set to samples that are ready to be divided, and what is wrong with them."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 
+import xxhash
+
+from lvqstudio.common.arrays import Ints
 from lvqstudio.common.errors import InputError
 from lvqstudio.common.progress import Progress, no_progress
 from lvqstudio.data.dataset import Dataset, Finding
 from lvqstudio.data.spelling import class_key
 from lvqstudio.evaluation.checks import check
-from lvqstudio.evaluation.copies import find_copies, find_equal_rows
+from lvqstudio.evaluation.copies import COPIES_VERSION, find_copies, find_equal_rows
+from lvqstudio.features.cache import FeatureCache
+from lvqstudio.features.facts import FACTS_VERSION
 from lvqstudio.features.recipe import PhotoRecipe
 from lvqstudio.model.samples import Samples, measure
 
@@ -22,8 +28,19 @@ def gather(
         skipped = samples.dataset.skipped
         reason = f" {skipped[-1].path}: {skipped[-1].reason}" if skipped else ""
         raise InputError(f"None of the samples can be read.{reason}")
-    copies = find_copies(samples.facts, progress) if photos else find_equal_rows(samples.values)
+    copies = _copies(samples, photos, progress) if photos else find_equal_rows(samples.values)
     return replace(samples, copies=copies)
+
+
+def _copies(samples: Samples, photos: PhotoRecipe, progress: Progress) -> Ints:
+    """Comparing photos takes longer than recalling their features, so a set's answer is kept."""
+    digest = xxhash.xxh3_128_hexdigest(" ".join(samples.facts["digest"].tolist()).encode())
+    key = f"copies/{COPIES_VERSION}/{FACTS_VERSION}/{photos.size}"
+    with closing(FeatureCache()) as cache:
+        if key not in (known := cache.get(digest, [key])):
+            known = {key: {"copies": find_copies(samples.facts, progress)}}
+            cache.put(digest, known)
+    return known[key]["copies"]
 
 
 def findings_of(

@@ -99,12 +99,14 @@ class _Measurer:
 
     def _compute(self, path: Path, keys: list[str]) -> dict[str, Entry]:
         from lvqstudio.features.facts import measure_facts
+        from lvqstudio.features.scene import Scene
 
         photo = read_photo(path, self._recipe.size)
         scene = self._recipe.scene(photo.pixels)
+        whole = scene if scene.mask.all() else Scene(photo.pixels, self._recipe.size)
         return {
             key: {"values": self._blocks[key].measure(scene).astype(np.float32)}
             if key in self._blocks
-            else {name: np.asarray(fact) for name, fact in measure_facts(photo).items()}
+            else {name: np.asarray(fact) for name, fact in measure_facts(photo, whole).items()}
             for key in keys
         }

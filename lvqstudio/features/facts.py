@@ -1,12 +1,17 @@
 """What is measured on every photo to check the data, apart from the features that classify it."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from lvqstudio.common.arrays import Floats, Pixels
+from lvqstudio.common.arrays import Floats, Mask, Pixels
 from lvqstudio.data.images import Photo
 from lvqstudio.features.mask import leaf_mask, to_lab
 
-FACTS_VERSION = 3
+if TYPE_CHECKING:
+    from lvqstudio.features.scene import Scene
+
+FACTS_VERSION = 4
 """Part of the cache key: raise it when any measure changes."""
 
 APPEARANCE = {
@@ -27,17 +32,18 @@ _LEAST_BACKGROUND_SHARE = 0.01
 _BACKGROUND_QUANTILES = (0.25, 0.5, 0.75)
 
 
-def measure_facts(photo: Photo) -> dict[str, np.ndarray]:
-    """Return arrays whose shapes are the same for every photo.
+def measure_facts(photo: Photo, scene: "Scene") -> dict[str, np.ndarray]:
+    """Return arrays whose shapes are the same for every photo. The scene must have no mask.
 
     `size` (2,) is the original's width and height, `camera` () its make and model, `fingerprint`
-    (64, 64) a grey miniature, `landmarks` its corners, `palette` the roots of a colour histogram,
+    (64, 64) a grey miniature, `landmarks` its keypoints, `palette` the roots of a colour histogram,
     `background` (9,) the quartiles of the colour behind the leaves, and `appearance` (6,) the
     measures in `APPEARANCE`.
     """
     import cv2
 
-    from lvqstudio.features.likeness import FINGERPRINT_SIDE, find_landmarks
+    from lvqstudio.features.landmarks import find_landmarks
+    from lvqstudio.features.likeness import FINGERPRINT_SIDE
 
     shrunk = cv2.resize(photo.pixels, (FINGERPRINT_SIDE,) * 2, interpolation=cv2.INTER_AREA)
     small = np.asarray(shrunk, np.uint8)
@@ -47,7 +53,7 @@ def measure_facts(photo: Photo) -> dict[str, np.ndarray]:
         "size": np.array([photo.width, photo.height], dtype=np.int32),
         "camera": np.array(photo.camera, dtype=f"U{_CAMERA_LENGTH}"),
         "fingerprint": cv2.cvtColor(small, cv2.COLOR_RGB2GRAY),
-        "landmarks": find_landmarks(grey),
+        "landmarks": find_landmarks(scene, _foliage(lab)),
         "palette": _palette(lab),
         "background": _background(small, lab),
         "appearance": _appearance(grey, lab),
@@ -64,14 +70,18 @@ def _palette(lab: Floats) -> Floats:
     return np.sqrt(counts.ravel() / counts.sum()).astype(np.float16)
 
 
+def _foliage(lab: Floats) -> Mask:
+    green_to_magenta, blue_to_yellow = lab[..., 1], lab[..., 2]
+    green = (green_to_magenta < -4) & (blue_to_yellow > green_to_magenta)
+    yellow = (blue_to_yellow > 20) & (green_to_magenta < 0.1 * blue_to_yellow)
+    return green | yellow
+
+
 def _background(small: Pixels, lab: Floats) -> Floats:
     """Describe what is neither central nor near foliage; zeros when leaves fill the photo."""
     import cv2
 
-    green_to_magenta, blue_to_yellow = lab[..., 1], lab[..., 2]
-    green = (green_to_magenta < -4) & (blue_to_yellow > green_to_magenta)
-    yellow = (blue_to_yellow > 20) & (green_to_magenta < 0.1 * blue_to_yellow)
-    near_foliage = cv2.dilate((green | yellow).astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    near_foliage = cv2.dilate(_foliage(lab).astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
     behind = ~near_foliage & ~leaf_mask(small, "centre")
     if behind.mean() < _LEAST_BACKGROUND_SHARE:
         return np.zeros(3 * len(_BACKGROUND_QUANTILES), dtype=np.float32)

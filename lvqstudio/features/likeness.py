@@ -4,13 +4,10 @@ import cv2
 import numpy as np
 
 from lvqstudio.common.arrays import Floats, Pixels
+from lvqstudio.features.landmarks import common_landmarks, on_leaf, places_of
 
 FINGERPRINT_SIDE = 64
 
-_LANDMARKS = 180
-_LANDMARK_SIDE = 144
-_PLACES = 256
-"""A landmark's x and y take a byte each."""
 _TILES = 8
 _SLACK = 2
 """How many pixels each tile may move on its own, as leaves do between two shots."""
@@ -20,27 +17,11 @@ _NOISE = 1.0
 _LEAST_CORRELATION = 0.9
 _MOST_LOCAL_DIFFERENCE = 0.25
 _LEAST_AGREEMENT = 0.55
-_MATCHES_IN_CLUTTER = 7
-_MATCHES_ON_PLAIN = 40
+_MATCHES_IN_CLUTTER = 8
+_MATCHES_ON_PLAIN = 25
+_MATCHES_IN_MIDDLE, _MIDDLE_RADIUS = 3, 0.25
 _MOST_PLAIN_DETAIL = 20
 """The mean squared detail of even soil, wood or cloth."""
-
-
-def find_landmarks(grey: Pixels) -> Pixels:
-    """Return a row for each corner: x, y and its ORB descriptor. Unused rows are zero."""
-    scale = _LANDMARK_SIDE / max(grey.shape)
-    size = [max(1, round(side * scale)) for side in grey.shape[::-1]]
-    landmarks = np.zeros((_LANDMARKS, 34), np.uint8)
-    margin = 16
-    if min(size) <= 2 * margin:
-        return landmarks
-    orb = cv2.ORB.create(_LANDMARKS, 1.25, 2, margin, scoreType=cv2.ORB_FAST_SCORE, fastThreshold=8)
-    small = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
-    corners, descriptors = orb.detectAndCompute(small, None)
-    if corners:
-        places = (np.asarray(cv2.KeyPoint.convert(corners)) + 0.5) * _PLACES / size
-        landmarks[: len(corners)] = np.hstack([places, descriptors])[:_LANDMARKS]
-    return landmarks
 
 
 def same_frame(first: Pixels, second: Pixels) -> bool:
@@ -57,36 +38,30 @@ def same_frame(first: Pixels, second: Pixels) -> bool:
 
 def same_scene(fingerprints: Pixels, landmarks: Pixels) -> bool:
     """Say whether one photo of a pair is a crop of the other, or a second shot of its leaf."""
-    # Two lone leaves of one species match well by their outlines; two thickets never do.
-    cluttered = all(map(_is_cluttered, fingerprints))
-    warp = _alignment(landmarks, _MATCHES_IN_CLUTTER if cluttered else _MATCHES_ON_PLAIN)
+    pairs = common_landmarks(*landmarks)
+    if pairs.shape[1] < _MATCHES_IN_CLUTTER:
+        return False
+    # Two lone leaves of one species match by their outlines and veins; two thickets never do.
+    needed = _MATCHES_IN_CLUTTER
+    if not all(map(_is_cluttered, fingerprints)):
+        found = max(int(rows.any(axis=1).sum()) for rows in landmarks)
+        needed = min(max(found // 2, needed), _MATCHES_ON_PLAIN)
+    if pairs.shape[1] < needed:
+        return False
+    start, end = places_of(pairs) * FINGERPRINT_SIDE - 0.5
+    warp = cv2.estimateAffine2D(start, end, ransacReprojThreshold=1.5, maxIters=300)[0]
     if warp is None:
         return False
     if np.abs((warp - np.eye(2, 3)) * [FINGERPRINT_SIDE, FINGERPRINT_SIDE, 1]).max() < 0.5:
         # A camera on a stand matches its own bench, whatever lies on it.
         return same_frame(*fingerprints)
-    return _agreement(fingerprints, warp) >= _LEAST_AGREEMENT
-
-
-def _alignment(landmarks: Pixels, least_matches: int) -> Floats | None:
-    """Return the affine map from the first fingerprint to the second, if landmarks agree on one."""
-    one, other = (rows[rows[:, 0] > 0] for rows in landmarks)
-    if min(len(one), len(other)) < least_matches:
-        return None
-    distances, nearest = cv2.batchDistance(
-        one[:, 2:], other[:, 2:], cv2.CV_32S, normType=cv2.NORM_HAMMING, K=2
-    )
-    clear = distances[:, 0] < 0.9 * distances[:, 1]
-    matches = np.hstack([one[clear, :2], other[nearest[clear, 0], :2]]).astype(np.float32)
-    # One corner may be found at several scales, and counts once.
-    matches = matches[np.unique(matches[:, 2:] // 5 @ [1, _PLACES], return_index=True)[1]]
-    if len(matches) < least_matches:
-        return None
-    start, end = np.hsplit((matches + 0.5) * FINGERPRINT_SIDE / _PLACES - 0.5, 2)
-    warp, agreeing = cv2.estimateAffine2D(
-        start.copy(), end.copy(), ransacReprojThreshold=1.5, maxIters=300
-    )
-    return np.asarray(warp, float) if agreeing.sum() >= least_matches else None
+    # From another angle the pixels no longer line up, but the leaf keeps its spots and veins.
+    spots = places_of(pairs[:, on_leaf(pairs).all(axis=0)])
+    # Leaves held up in turn before one field match only around the middle.
+    central = np.linalg.norm(spots - 0.5, axis=2).min(axis=0) < _MIDDLE_RADIUS
+    if len(central) >= needed and central.sum() >= _MATCHES_IN_MIDDLE:
+        return True
+    return _agreement(fingerprints, np.asarray(warp, float)) >= _LEAST_AGREEMENT
 
 
 def _agreement(fingerprints: Pixels, warp: Floats) -> float:

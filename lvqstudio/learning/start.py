@@ -85,7 +85,7 @@ def _plain_network(
         tick()
         metric = _first_metric(each, X, rng)
         # No gradient would take the weight off a constant column, so it would look relevant.
-        if metric is not None and (varies := (X != X[0]).any(axis=0)).any():
+        if metric is not None and (varies := (X[0] != X).any(axis=0)).any():
             metric = metric * varies
         shared.append(metric)
 

@@ -11,8 +11,8 @@ from lvqstudio.data.dataset import Dataset
 from lvqstudio.data.images import Photo, read_photo
 from lvqstudio.evaluation.checks import check
 from lvqstudio.evaluation.copies import find_copies
-from lvqstudio.features.facts import measure_facts
 from tests.benchmarks import SHARED_DATA
+from tests.facts import facts_of
 
 SIZE = 384
 
@@ -44,7 +44,7 @@ def synthetic_facts(seed):
     rng = np.random.default_rng(seed)
     knots = (rng.uniform(60, 160, 3) + rng.normal(0, 45, (24, 24, 1))).clip(0, 255).astype(np.uint8)
     pixels = cv2.resize(knots, (144, 144), interpolation=cv2.INTER_CUBIC)
-    return measure_facts(Photo(pixels, 144, 144, "")) | {"digest": np.array(str(seed))}
+    return facts_of(Photo(pixels, 144, 144, "")) | {"digest": np.array(str(seed))}
 
 
 def checking():

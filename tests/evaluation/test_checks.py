@@ -8,7 +8,7 @@ from lvqstudio.data.demo import demo_folder
 from lvqstudio.data.images import read_photo
 from lvqstudio.evaluation.checks import check
 from lvqstudio.evaluation.copies import find_copies, find_equal_rows
-from lvqstudio.features.facts import measure_facts
+from tests.facts import facts_of
 
 LABELS = ["a"] * 30 + ["b"] * 30
 
@@ -33,7 +33,7 @@ def findings(dataset, facts=None, copies=None):
 
 def opened(folder, step=1):
     paths = sorted(folder.glob("*/*"))[::step]
-    measured = [measure_facts(read_photo(path, 384)) for path in paths]
+    measured = [facts_of(read_photo(path, 384)) for path in paths]
     facts = {name: np.array([one[name] for one in measured]) for name in measured[0]}
     facts["digest"] = np.array([str(path) for path in paths])
     return samples([path.parent.name for path in paths]), facts, find_copies(facts)
@@ -115,7 +115,7 @@ def test_the_cassava_photos_have_a_camera_shortcut_and_second_shots(shared_data)
     dataset, facts, copies = opened(shared_data / "photos" / "cassava")
     found = findings(dataset, facts, copies)
     assert "“healthy”" in found["camera-shortcut"].message
-    assert "duplicates" in found
+    assert "duplicates" in found and len(copies) - len(set(copies)) >= 26
     assert "conflicting-labels" not in found
     shuffled = replace(dataset, labels=tuple(np.random.default_rng(0).permutation(dataset.labels)))
     assert not [code for code in findings(shuffled, facts, copies) if code.endswith("-shortcut")]

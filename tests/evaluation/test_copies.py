@@ -8,8 +8,11 @@ from PIL import Image, ImageEnhance
 from lvqstudio.common.errors import Cancelled
 from lvqstudio.data.demo import DEMO_CLASSES, draw_leaf
 from lvqstudio.data.images import read_photo
+from lvqstudio.data.loading import Source, load
 from lvqstudio.evaluation.copies import find_copies, find_equal_rows
-from lvqstudio.features.facts import measure_facts
+from lvqstudio.evaluation.gathering import gather
+from lvqstudio.features.recipe import PhotoRecipe
+from tests.facts import facts_of
 
 EDITS = {
     "the same file": lambda image: image,
@@ -27,7 +30,7 @@ def measured(image):
     file = io.BytesIO()
     image.save(file, "JPEG", quality=80)
     digest = np.array(hashlib.sha256(file.getvalue()).hexdigest())
-    return measure_facts(read_photo(file.getvalue(), 384)) | {"digest": digest}
+    return facts_of(read_photo(file.getvalue(), 384)) | {"digest": digest}
 
 
 def stacked(facts):
@@ -49,6 +52,40 @@ def leaf_facts(leaves):
 def test_copies_join_their_originals_and_nothing_else_joins(leaves, leaf_facts, edit):
     copies = find_copies(stacked(leaf_facts + [measured(EDITS[edit](x)) for x in leaves[:9]]))
     assert copies.tolist() == [*range(len(leaves)), *range(9)]
+
+
+def thicket(seed):
+    knots = np.random.default_rng(seed).uniform(0.3, 1, (50, 50, 1)) * (110, 200, 70)
+    return Image.fromarray(knots.astype(np.uint8)).resize((600, 600), Image.Resampling.BICUBIC)
+
+
+def test_a_second_shot_from_another_angle_joins_the_first():
+    def shot(seed, corners):
+        return measured(thicket(seed).transform((384, 384), Image.Transform.QUAD, corners))
+
+    straight = (100, 100, 100, 500, 500, 500, 500, 100)
+    slanted = (230, 40, 40, 420, 470, 590, 560, 230)
+    facts = [shot(seed, corners) for corners in (straight, slanted) for seed in range(6)]
+    assert find_copies(stacked(facts)).tolist() == [*range(6)] * 2
+
+
+def test_leaves_held_up_in_turn_before_one_field_join_none():
+    facts = []
+    for seed in range(8):
+        photo = thicket(99).crop((15 * seed, 9 * seed, 15 * seed + 384, 9 * seed + 384))
+        photo.paste(thicket(seed).crop((0, 0, 220, 220)), (82, 82))
+        facts.append(measured(photo))
+    assert find_copies(stacked(facts)).tolist() == [*range(8)]
+
+
+def test_a_card_in_every_photo_joins_none():
+    card = thicket(99).convert("L").resize((400, 400)).crop((0, 0, 150, 150))
+    facts = []
+    for seed in range(8):
+        photo = thicket(seed).resize((384, 384))
+        photo.paste(card, (10 + 25 * seed, 10 + 5 * seed))
+        facts.append(measured(photo))
+    assert find_copies(stacked(facts)).tolist() == [*range(8)]
 
 
 def test_small_leaves_on_one_busy_bench_do_not_become_one_set(leaves):
@@ -90,3 +127,16 @@ def test_equal_rows_may_have_empty_cells_and_signed_zeros():
     values = np.array([[1, np.nan], [0.0, 2], [1, -np.nan], [-0.0, 2], [np.nan, 1]])
     assert find_equal_rows(values).tolist() == [0, 1, 0, 1, 2]
     assert find_equal_rows(np.empty((0, 3))).tolist() == []
+
+
+def test_the_copies_of_a_set_are_recalled_only_for_that_set(leaves, tmp_path, monkeypatch):
+    def copies_among(*photos):
+        for at, photo in enumerate(photos):
+            photo.save(tmp_path / f"{at}.png")
+        return gather(load(Source((tmp_path,))), PhotoRecipe(("hue",))).copies.tolist()
+
+    first, second = leaves[:2]
+    assert copies_among(first, second, first.reduce(2)) == [0, 1, 0]
+    assert copies_among(first, first.reduce(2), second) == [0, 0, 1]
+    monkeypatch.setattr("lvqstudio.evaluation.gathering.find_copies", None)
+    assert copies_among(first, second, first.reduce(2)) == [0, 1, 0]

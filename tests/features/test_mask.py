@@ -3,8 +3,9 @@ import numpy as np
 import pytest
 
 from lvqstudio.data.images import Photo, read_photo
-from lvqstudio.features.facts import APPEARANCE, measure_facts
+from lvqstudio.features.facts import APPEARANCE
 from lvqstudio.features.mask import MASKS, leaf_mask
+from tests.facts import facts_of
 
 
 def oval(centre, axes):
@@ -51,10 +52,10 @@ def test_no_mask_is_empty(kind, shape):
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 300), (384, 90), (40, 40)])
 def test_facts_have_the_same_shapes_for_any_photo(shape):
-    usual = measure_facts(Photo(noise(288, 384), 384, 288, "A camera"))
+    usual = facts_of(Photo(noise(288, 384), 384, 288, "A camera"))
     assert usual["appearance"].shape == (len(APPEARANCE),)
     for pixels in (noise(*shape), np.zeros((*shape, 3), np.uint8)):
-        facts = measure_facts(Photo(pixels, *shape, ""))
+        facts = facts_of(Photo(pixels, *shape, ""))
         for name, fact in facts.items():
             assert (fact.shape, fact.dtype) == (usual[name].shape, usual[name].dtype)
             assert name == "camera" or np.isfinite(fact).all()
