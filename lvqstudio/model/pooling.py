@@ -29,6 +29,8 @@ class Pool:
         for sizes, numbers, profile in zip(self.sizes, self.numbers, self._profiles, strict=True):
             np.add.at(sizes, numbers, profile.sizes)
         self.shares = self.sizes.sum(axis=1) / self.sizes.sum()
+        solved = [self._split(self._class_means(at)) for at in range(len(models[0].scalers))]
+        self._means, self._offsets = zip(*solved, strict=True)
 
     def mean(self, values: Sequence[Any]) -> Floats:
         """Return the mean of one value for each site, weighted by the sites' samples."""
@@ -52,18 +54,17 @@ class Pool:
 
     def site_directions(self, block: int) -> Floats:
         """Return orthonormal rows, in pooled units, along which the sites lie apart."""
-        offsets = self._offsets(self._class_means(block))[1] / self.scaler(block).spread
+        offsets = self._offsets[block] / self.scaler(block).spread
         _, strengths, directions = np.linalg.svd(offsets, full_matrices=False)
         return directions[strengths > 1e-6 * strengths[0]]
 
     def prototypes(self, block: int, pooled: Scaler) -> list[Floats]:
         """Return each site's prototypes in pooled units, less that site's offset."""
-        _, offsets = self._offsets(self._class_means(block))
         return [
             _rescale(
                 _unscale(model.network.prototypes[block], model.scalers[block]) - offset, pooled
             )
-            for model, offset in zip(self.models, offsets, strict=True)
+            for model, offset in zip(self.models, self._offsets[block], strict=True)
         ]
 
     def profile(self, scalers: Sequence[Scaler]) -> Profile:
@@ -76,12 +77,12 @@ class Pool:
         blocks = (
             habit(
                 [profile.blocks[block] for profile in self._profiles],
-                _rescale(self._offsets(self._class_means(block))[0], scaler),
+                _rescale(self._means[block], scaler),
             )
             for block, scaler in enumerate(scalers)
         )
         appearance = (
-            habit(list(habits), self._offsets([each.means for each in habits])[0])
+            habit(list(habits), self._split([each.means for each in habits])[0])
             for habits in zip(*(profile.appearance for profile in self._profiles), strict=True)
         )
         return Profile(self.sizes.sum(axis=0).astype(int), tuple(blocks), tuple(appearance))
@@ -90,7 +91,7 @@ class Pool:
         pairs = zip(self.models, self._profiles, strict=True)
         return [_unscale(own.blocks[block].means, model.scalers[block]) for model, own in pairs]
 
-    def _offsets(self, means: Sequence[Floats]) -> tuple[Floats, Floats]:
+    def _split(self, means: Sequence[Floats]) -> tuple[Floats, Floats]:
         """Split each site's class means into pooled class means and one offset for each site.
 
         A site's plain mean would not do: it also says which classes are common there.
