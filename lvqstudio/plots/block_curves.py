@@ -9,13 +9,15 @@ from PySide6.QtGui import QColor, QLinearGradient, QMouseEvent
 
 from lvqstudio.common.arrays import Floats
 from lvqstudio.plots import theme
-from lvqstudio.plots.axes import Range, Ticks, draw_axes, nearest, span, steady, ticks
-from lvqstudio.plots.canvas import Canvas, Key
+from lvqstudio.plots.axes import Axes, Range, Ticks, draw_axes, nearest, span, steady, ticks
+from lvqstudio.plots.canvas import RIGHT, Canvas, Key
 from lvqstudio.plots.figure import Figure, Table
 from lvqstudio.plots.legend import by_name
 from lvqstudio.plots.text import short_number
 
 _MARKED_COLUMNS = 16
+_LONGEST_NAME = 160
+_HEIGHT_FOR_NAMES = 0.45
 
 
 class BlockCurves(Figure):
@@ -73,16 +75,34 @@ class BlockCurves(Figure):
             ]
         )
 
-    def _x_ticks(self, count: float) -> Ticks:
-        if len(self._columns):
-            step = int(np.ceil(self._width / max(count, 1)))
-            return [(i + 1, self._columns[i]) for i in range(0, self._width, step)]
-        return ticks((1, self._width), count, whole=True)
-
-    def _draw(self, canvas: Canvas, area: QRectF) -> None:
+    def _draw_axes(self, canvas: Canvas, area: QRectF) -> Axes:
+        """Name every column if there is room, upright if need be; else as many as fit whole."""
         assert self._y_range
         x_range, gap = (0.5, self._width + 0.5), 12 if self._hue else 3
-        axes = draw_axes(canvas, area, x_range, self._y_range, self._x_ticks, gap=gap)
+        some = self._columns[:: self._width // 100 + 1]
+        name = min(max(map(canvas.width_of, some), default=0), _LONGEST_NAME * canvas.unit) + 8
+        width = area.width() - 50 * canvas.unit
+        turned = (
+            canvas.line_height <= width / self._width < name <= _HEIGHT_FOR_NAMES * area.height()
+        )
+
+        def marks(count: float) -> Ticks:
+            if not len(self._columns):
+                return ticks((1, self._width), count, whole=True)
+            if turned:
+                return [(at + 1, "") for at in range(self._width)]
+            step = int(np.ceil(self._width / max(width // name, 1)))
+            return [(at + 1, self._columns[at]) for at in range(step // 2, self._width, step)]
+
+        inner = area.adjusted(0, 0, 0, canvas.line_height - name) if turned else area
+        axes = draw_axes(canvas, inner, x_range, self._y_range, marks, gap=gap)
+        for at, text in enumerate(self._columns if turned else ()):
+            start = QPointF(float(axes.x(at + 1)), axes.area.bottom() + gap + name)
+            canvas.turned_text(start, name, text, RIGHT)
+        return axes
+
+    def _draw(self, canvas: Canvas, area: QRectF) -> None:
+        axes = self._draw_axes(canvas, area)
         if self._hue:
             strip = QRectF(axes.area.left(), axes.area.bottom() + 2, axes.area.width(), 8)
             colours = QLinearGradient(strip.topLeft(), strip.topRight())

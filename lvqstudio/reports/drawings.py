@@ -47,7 +47,7 @@ def draw_figures(subject: Subject) -> Iterator[tuple[str, Drawing]]:
         yield "sites", _drawing(sites, min(100 + 20 * len(blocks), 800))
     few = len(model.classes) <= MOST_CURVES and len(model.network.labels) <= _MOST_PROTOTYPE_CURVES
     if few and model.recipe.photos is None:
-        yield "prototypes", _drawing(_prototype_curves(subject), 320)
+        yield "prototypes", _drawing(_prototype_curves(subject), 400)
 
 
 def show_features(model: Model, bars: Bars, matrix: Heatmap) -> None:
