@@ -13,6 +13,8 @@ from lvqstudio.plots.figure import Table
 from lvqstudio.plots.points import PointFigure, State
 from lvqstudio.plots.text import short_number
 
+_REACH_PAST_THE_CLASS = 3
+
 
 class BallPlot(PointFigure):
     """The prototype is the centre, so the circle holds exactly the samples within ε."""
@@ -35,9 +37,12 @@ class BallPlot(PointFigure):
         self.distances, self._angles = np.asarray(distances, float), np.asarray(angles, float)
         self._prototype_labels = np.array([prototype_label])
         self._mark = Mark.LEARNED if learned else Mark.CHOSEN
-        # A few far outliers must not squeeze everything else into the centre.
-        finite = np.append(self.distances[np.isfinite(self.distances)], 0)
-        reach = min(finite.max(), 1.5 * np.quantile(finite, 0.9))
+        # Neither outliers nor far classes may squeeze the ball into the centre.
+        finite = np.isfinite(self.distances)
+        every = np.append(self.distances[finite], 0)
+        own = np.append(self.distances[finite & (self.labels == prototype_label)], 0)
+        nearby = _REACH_PAST_THE_CLASS * np.quantile(own, 0.9) or np.inf
+        reach = min(every.max(), 1.5 * np.quantile(every, 0.9), nearby)
         self._range = steady(self._range, (0, reach or 1.0))
         self._changed(empty=not len(self.distances))
         self.set_epsilon(epsilon)
