@@ -48,7 +48,7 @@ def upset(monkey):
     window, session, rng = monkey.window, monkey.window.session, monkey.rng
 
     def change_the_data():
-        names = frozenset(rng.sample(session.study.loaded.names, 2))
+        names = frozenset(rng.choices(session.study.loaded.names, k=2))
         edits = replace(session.study.edits, excluded=names)
         session.change(replace(session.study, edits=edits), "Exclude")
 
