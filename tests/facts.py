@@ -1,8 +1,7 @@
-"""What the checks know of a photo."""
+"""All that the checks know of a photo."""
 
-from lvqstudio.features.facts import measure_facts
-from lvqstudio.features.scene import Scene
+from lvqstudio.features.facts import measure_facts, measure_likeness
 
 
 def facts_of(photo):
-    return measure_facts(photo, Scene(photo.pixels, 384))
+    return measure_facts(photo) | measure_likeness(photo)

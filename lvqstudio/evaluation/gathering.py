@@ -14,7 +14,7 @@ from lvqstudio.data.spelling import class_key
 from lvqstudio.evaluation.checks import check
 from lvqstudio.evaluation.copies import COPIES_VERSION, find_copies, find_equal_rows
 from lvqstudio.features.cache import FeatureCache
-from lvqstudio.features.facts import FACTS_VERSION
+from lvqstudio.features.facts import FACTS_VERSION, LIKENESS
 from lvqstudio.features.recipe import PhotoRecipe
 from lvqstudio.model.samples import Samples, measure
 
@@ -23,13 +23,22 @@ def gather(
     dataset: Dataset, photos: PhotoRecipe | None, progress: Progress = no_progress
 ) -> Samples:
     """Measure the samples and find the copies among them."""
-    samples = measure(dataset, photos, progress)
+    samples = measure_some(dataset, photos, progress, likeness=True)
+    copies = _copies(samples, photos, progress) if photos else find_equal_rows(samples.values)
+    facts = {name: fact for name, fact in samples.facts.items() if name not in LIKENESS}
+    return replace(samples, facts=facts, copies=copies)
+
+
+def measure_some(
+    dataset: Dataset, photos: PhotoRecipe | None, progress: Progress, *, likeness: bool = False
+) -> Samples:
+    """Measure the samples, of which at least one must be readable."""
+    samples = measure(dataset, photos, progress, likeness=likeness)
     if not len(samples):
         skipped = samples.dataset.skipped
         reason = f" {skipped[-1].path}: {skipped[-1].reason}" if skipped else ""
         raise InputError(f"None of the samples can be read.{reason}")
-    copies = _copies(samples, photos, progress) if photos else find_equal_rows(samples.values)
-    return replace(samples, copies=copies)
+    return samples
 
 
 def _copies(samples: Samples, photos: PhotoRecipe, progress: Progress) -> Ints:

@@ -29,7 +29,7 @@ class Extraction:
     rows: Ints
     """The positions of those photos among the paths."""
     facts: dict[str, np.ndarray]
-    """(m, …) each: "digest", and what `measure_facts` gives."""
+    """(m, …) each: "digest", what `measure_facts` gives and, if asked for, `measure_likeness`."""
     problems: dict[int, str]
     """Why each of the other positions could not be read."""
 
@@ -44,7 +44,11 @@ def file_digest(path: Path) -> str:
 
 
 def extract(
-    paths: Sequence[Path], recipe: PhotoRecipe, progress: Progress = no_progress
+    paths: Sequence[Path],
+    recipe: PhotoRecipe,
+    progress: Progress = no_progress,
+    *,
+    likeness: bool = False,
 ) -> Extraction:
     """Measure every photo that can be read, computing only what the cache lacks."""
     progress(STAGE, 0, len(paths))
@@ -55,7 +59,7 @@ def extract(
     problems = {}
     with (
         closing(FeatureCache()) as cache,
-        closing(map_on_all_cores(_Measurer(recipe, cache), paths)) as outcomes,
+        closing(map_on_all_cores(_Measurer(recipe, cache, likeness), paths)) as outcomes,
     ):
         for position, outcome in enumerate(outcomes):
             if isinstance(outcome, str):
@@ -73,16 +77,18 @@ def extract(
 class _Measurer:
     """Gives one photo's features and facts, or the reason why it has none."""
 
-    def __init__(self, recipe: PhotoRecipe, cache: FeatureCache) -> None:
-        from lvqstudio.features.facts import FACTS_VERSION
+    def __init__(self, recipe: PhotoRecipe, cache: FeatureCache, likeness: bool) -> None:
+        from lvqstudio.features.facts import FACTS_VERSION, measure_facts, measure_likeness
 
         self._recipe = recipe
         self._cache = cache
         self._blocks = {recipe.cache_key(name): BLOCKS[name] for name in recipe.blocks}
-        self._facts_key = f"facts/{FACTS_VERSION}/{recipe.size}"
+        self._facts = {f"facts/{FACTS_VERSION}/{recipe.size}": measure_facts}
+        if likeness:
+            self._facts[f"likeness/{FACTS_VERSION}/{recipe.size}"] = measure_likeness
 
     def __call__(self, path: Path) -> tuple[Floats, Entry] | str:
-        keys = [self._facts_key, *self._blocks]
+        keys = [*self._facts, *self._blocks]
         try:
             digest = file_digest(path)
             entries = self._cache.get(digest, keys)
@@ -95,18 +101,15 @@ class _Measurer:
         except InputError as error:
             return str(error)
         values = np.concatenate([np.empty(0), *(entries[key]["values"] for key in self._blocks)])
-        return values, entries[self._facts_key] | {"digest": np.array(digest)}
+        facts = {name: fact for key in self._facts for name, fact in entries[key].items()}
+        return values, facts | {"digest": np.array(digest)}
 
     def _compute(self, path: Path, keys: list[str]) -> dict[str, Entry]:
-        from lvqstudio.features.facts import measure_facts
-        from lvqstudio.features.scene import Scene
-
         photo = read_photo(path, self._recipe.size)
         scene = self._recipe.scene(photo.pixels)
-        whole = scene if scene.mask.all() else Scene(photo.pixels, self._recipe.size)
         return {
             key: {"values": self._blocks[key].measure(scene).astype(np.float32)}
             if key in self._blocks
-            else {name: np.asarray(fact) for name, fact in measure_facts(photo, whole).items()}
+            else self._facts[key](photo)
             for key in keys
         }

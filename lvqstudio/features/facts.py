@@ -1,18 +1,15 @@
 """What is measured on every photo to check the data, apart from the features that classify it."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from lvqstudio.common.arrays import Floats, Mask, Pixels
 from lvqstudio.data.images import Photo
 from lvqstudio.features.mask import leaf_mask, to_lab
 
-if TYPE_CHECKING:
-    from lvqstudio.features.scene import Scene
-
-FACTS_VERSION = 4
+FACTS_VERSION = 7
 """Part of the cache key: raise it when any measure changes."""
+
+LIKENESS = ("fingerprint", "landmarks", "palette")
 
 APPEARANCE = {
     "brightness": ("brighter", "darker"),
@@ -32,32 +29,48 @@ _LEAST_BACKGROUND_SHARE = 0.01
 _BACKGROUND_QUANTILES = (0.25, 0.5, 0.75)
 
 
-def measure_facts(photo: Photo, scene: "Scene") -> dict[str, np.ndarray]:
-    """Return arrays whose shapes are the same for every photo. The scene must have no mask.
+def measure_facts(photo: Photo) -> dict[str, np.ndarray]:
+    """Return arrays whose shapes are the same for every photo.
 
-    `size` (2,) is the original's width and height, `camera` () its make and model, `fingerprint`
-    (64, 64) a grey miniature, `landmarks` its keypoints, `palette` the roots of a colour histogram,
-    `background` (9,) the quartiles of the colour behind the leaves, and `appearance` (6,) the
-    measures in `APPEARANCE`.
+    `size` (2,) is the original's width and height, `camera` () its make and model, `background`
+    (9,) the quartiles of the colour behind the leaves, and `appearance` (6,) the measures in
+    `APPEARANCE`.
+    """
+    grey, small, lab = _versions(photo)
+    return {
+        "size": np.array([photo.width, photo.height], dtype=np.int32),
+        "camera": np.array(photo.camera, dtype=f"U{_CAMERA_LENGTH}"),
+        "background": _background(small, lab),
+        "appearance": _appearance(grey, lab),
+    }
+
+
+def measure_likeness(photo: Photo) -> dict[str, np.ndarray]:
+    """Return what only the search for copies needs.
+
+    `fingerprint` is a grey miniature, `landmarks` holds keypoints, and `palette` the roots of a
+    colour histogram.
     """
     import cv2
 
     from lvqstudio.features.landmarks import find_landmarks
+
+    grey, small, lab = _versions(photo)
+    fingerprint = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)
+    values = fingerprint, find_landmarks(grey, _foliage(lab)), _palette(lab)
+    return dict(zip(LIKENESS, values, strict=True))
+
+
+def _versions(photo: Photo) -> tuple[Pixels, Pixels, Floats]:
+    """Return the photo in grey, and a miniature in RGB and in CIELAB."""
+    import cv2
+
     from lvqstudio.features.likeness import FINGERPRINT_SIDE
 
     shrunk = cv2.resize(photo.pixels, (FINGERPRINT_SIDE,) * 2, interpolation=cv2.INTER_AREA)
     small = np.asarray(shrunk, np.uint8)
-    lab = to_lab(small)
     grey = np.asarray(cv2.cvtColor(photo.pixels, cv2.COLOR_RGB2GRAY), dtype=np.uint8)
-    return {
-        "size": np.array([photo.width, photo.height], dtype=np.int32),
-        "camera": np.array(photo.camera, dtype=f"U{_CAMERA_LENGTH}"),
-        "fingerprint": cv2.cvtColor(small, cv2.COLOR_RGB2GRAY),
-        "landmarks": find_landmarks(scene, _foliage(lab)),
-        "palette": _palette(lab),
-        "background": _background(small, lab),
-        "appearance": _appearance(grey, lab),
-    }
+    return grey, small, to_lab(small)
 
 
 def _palette(lab: Floats) -> Floats:

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from lvqstudio.common.arrays import Floats, Mask, Pixels
-from lvqstudio.features.scene import Scene
-from lvqstudio.features.sift import find_keypoints
+from lvqstudio.features.scene import resized
+from lvqstudio.features.sift import run_sift
 
 # A landmark is a row of bytes. Its place is kept twice: as shares of the photo's width and
 # height, and as shares of its longer side.
@@ -13,6 +13,8 @@ _STRETCHED, _TRUE = slice(0, 2), slice(2, 4)
 _SIZE, _ANGLE, _ON_LEAF, _BITS = 4, 5, 6, slice(7, 23)
 
 _LANDMARKS = 256
+_SIDE, _LEAST_CONTRAST = 112, 0.02
+"""Faint keypoints of a miniature match about as well as the usual ones, in half the time."""
 _STEPS = 256
 _STEPS_PER_OCTAVE = 24
 _CLEAR_MATCH = 0.9
@@ -21,20 +23,21 @@ _SLACK, _SLANT, _TURN = 2.5, 0.25, 0.45
 """How far matches may disagree: in steps, as a share of their distance, and in radians."""
 
 
-def find_landmarks(scene: Scene, leaf: Mask) -> Pixels:
+def find_landmarks(grey: Pixels, leaf: Mask) -> Pixels:
     """Return a row for each of the largest keypoints. Unused rows are zero.
 
     `leaf` is a mask of any size over the photo.
     """
-    places, descriptors = scene.shared(find_keypoints)
+    small = resized(grey, *(max(1, round(side * _SIDE / max(grey.shape))) for side in grey.shape))
+    places, descriptors = run_sift(small, least_contrast=_LEAST_CONTRAST)
     largest = np.argsort(-places[:, 2], kind="stable")[:_LANDMARKS]
     places, descriptors = places[largest], descriptors[largest]
     landmarks = np.zeros((_LANDMARKS, _BITS.stop), np.uint8)
     used = landmarks[: len(places)]
-    shares = (places[:, :2] / scene.shape[::-1]).clip(0, 0.999)
+    shares = (places[:, :2] / small.shape[::-1]).clip(0, 0.999)
     used[:, _STRETCHED] = shares * _STEPS
-    used[:, _TRUE] = shares * scene.shape[::-1] / max(scene.shape) * _STEPS
-    used[:, _SIZE] = (np.log2(places[:, 2]) * _STEPS_PER_OCTAVE).clip(1, _STEPS - 1)
+    used[:, _TRUE] = shares * small.shape[::-1] / _SIDE * _STEPS
+    used[:, _SIZE] = (np.log2(2 * places[:, 2]) * _STEPS_PER_OCTAVE).clip(1, _STEPS - 1)
     used[:, _ANGLE] = places[:, 3] / 360 * _STEPS % _STEPS
     across, down = (shares * leaf.shape[::-1]).astype(int).T
     used[:, _ON_LEAF] = leaf[down, across]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from lvqstudio.common.arrays import Floats
+from lvqstudio.common.arrays import Floats, Pixels
 from lvqstudio.features.base import Pieces
 from lvqstudio.features.scene import Scene, resized
 
@@ -23,11 +23,17 @@ def find_keypoints(scene: Scene) -> Keypoints:
     half = [max(1, side // 2) for side in scene.shape]
     grey = resized(cv2.cvtColor(scene.pixels, cv2.COLOR_RGB2GRAY), *half)
     mask = resized(scene.mask.view(np.uint8), *half)
-    points, descriptors = cv2.SIFT.create().detectAndCompute(grey, mask)
+    keypoints = run_sift(grey, mask)
+    keypoints.places[:, :3] *= 2
+    return keypoints
+
+
+def run_sift(grey: Pixels, mask: Pixels | None = None, least_contrast: float = 0.04) -> Keypoints:
+    """Return OpenCV's keypoints, in the pixels of this image."""
+    points, descriptors = cv2.SIFT.create(0, 3, least_contrast).detectAndCompute(grey, mask)
     if not points:
         return Keypoints(np.zeros((0, 4), np.float32), np.zeros((0, 128), np.float32))
     places = np.array([(*point.pt, point.size, point.angle) for point in points], np.float32)
-    places[:, :3] *= 2
     return Keypoints(places, descriptors.astype(np.float32))
 
 

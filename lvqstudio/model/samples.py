@@ -94,7 +94,11 @@ def class_numbers(labels: Sequence[str], classes: Sequence[str]) -> Ints:
 
 
 def measure(
-    dataset: Dataset, photos: PhotoRecipe | None, progress: Progress = no_progress
+    dataset: Dataset,
+    photos: PhotoRecipe | None,
+    progress: Progress = no_progress,
+    *,
+    likeness: bool = False,
 ) -> Samples:
     """Return a table's numbers or the photos' features. Unreadable photos move to `skipped`."""
     if isinstance(dataset, Table):
@@ -105,7 +109,7 @@ def measure(
         raise InputError("This model reads the rows of a table, but it was given photos.")
     from lvqstudio.features.extraction import extract  # The image decoders are slow to import.
 
-    found = extract(dataset.paths, photos, progress)
+    found = extract(dataset.paths, photos, progress, likeness=likeness)
     unreadable = (Skipped(dataset.names[row], reason) for row, reason in found.problems.items())
     readable = replace(dataset.take(found.rows), skipped=(*dataset.skipped, *unreadable))
     return Samples(readable, photo_columns(photos.blocks), found.values, found.facts)

@@ -58,10 +58,11 @@ def compare(title, paths, folder):
     jobs = {"loop": plain_loop}
     for name, recipe in RECIPES.items():
         jobs[name] = jobs[f"{name} again"] = partial(extract, recipe=recipe)
+        jobs[f"{name} + copies"] = partial(extract, recipe=recipe, likeness=True)
     times = defaultdict(list)
     for _ in range(TURNS):
         for name, job in jobs.items():
-            if name in RECIPES:
+            if not name.endswith("again"):
                 empty_cache(folder)
             wall, cpu = time.perf_counter(), time.process_time()
             job(paths)

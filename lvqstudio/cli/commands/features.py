@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from lvqstudio.cli import options, output
-from lvqstudio.cli.terminal import note, note_reading
+from lvqstudio.cli.terminal import Meter, note, note_reading
 from lvqstudio.data.writing import refuse_inputs
+from lvqstudio.evaluation.gathering import measure_some
 from lvqstudio.model.recipe import photo_columns
 from lvqstudio.model.samples import write_features
 
@@ -22,7 +23,8 @@ def run(arguments: Namespace) -> None:
     photos = options.read_recipe(arguments, dataset).photos
     if photos:
         refuse_inputs(arguments.output, arguments.data, ("class", photo_columns(photos.blocks)[0]))
-    samples = options.read_samples(dataset, photos)
+    with Meter() as progress:
+        samples = measure_some(dataset, photos, progress)
     write_features(samples, arguments.output)
     note_reading(samples.dataset)
     note(f"Saved {len(samples.columns)} features of {len(samples)} samples in {arguments.output}.")
