@@ -3,17 +3,18 @@
 import gc
 from importlib import import_module
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QTimer
 
 from lvqstudio.common.progress import Progress
 from lvqstudio.gui.rail import STOPS
 from lvqstudio.gui.tasks import Task
+from lvqstudio.gui.window import MainWindow
 
 _LIBRARIES = ("PIL.Image", "cv2", "scipy.linalg", "scipy.sparse", "scipy.spatial")
 _AFTER_FIRST_PAINT_MS, _BETWEEN_PAGES_MS = 150, 30
 
 
-def warm_up(window: QObject) -> None:
+def warm_up(window: MainWindow) -> None:
     """Import the libraries on a worker, and then the pages, which use Qt, one at a time here."""
     pages = [f"lvqstudio.gui.pages.{name}" for name in STOPS]
 
@@ -22,6 +23,8 @@ def warm_up(window: QObject) -> None:
         if pages:
             QTimer.singleShot(_BETWEEN_PAGES_MS, window, import_next_page)
         else:
+            # Opening leads here, just when the workers compete with the window.
+            window.page("data")
             # Modules never die, and searching them would make each full collection a stall.
             gc.collect(1)
             gc.freeze()
