@@ -3,7 +3,6 @@
 A frame is one move of the real page's slider, with all the layout and painting that follows.
 """
 
-import os
 import tempfile
 import time
 from dataclasses import replace
@@ -12,9 +11,8 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from lvqstudio.gui.style import apply_style
-from lvqstudio.gui.tasks import Task, wait_for_all_tasks
-from lvqstudio.gui.window import MainWindow
+from lvqstudio.gui.tasks import Task
+from tests.benchmarks.window import open_window
 from tests.tables import blobs, write_table
 
 SAMPLES, CLASSES, EXAMPLES, FRAMES = 10_000, 5, 30, 100
@@ -48,14 +46,7 @@ def drag(app, window, title):
     )
 
 
-def main(scratch):
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    os.environ["LVQSTUDIO_STATE"] = str(scratch)
-    app = QApplication([])
-    apply_style(app, "light")
-    window = MainWindow()
-    window.resize(1366, 768)
-    window.show()
+def main(app, window, scratch):
     values, labels = blobs(per_class=SAMPLES // CLASSES, classes=CLASSES, width=8)
     window.opener.open([write_table(scratch / "synthetic.csv", values, labels)])
     settle(app, window)
@@ -78,9 +69,8 @@ def main(scratch):
         picks = replace(picks, settings=replace(picks.settings, loss=loss))
         session.change(replace(session.study, picks=picks))
         drag(app, window, f"One ball, {loss}")
-    wait_for_all_tasks()
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder))
+    with tempfile.TemporaryDirectory() as folder, open_window() as window:
+        main(QApplication.instance(), window, Path(folder))

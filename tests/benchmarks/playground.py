@@ -1,7 +1,5 @@
 """How fast the playground follows the hand: `python -m tests.benchmarks.playground`."""
 
-import os
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -11,12 +9,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from lvqstudio.gui.style import apply_style
-from lvqstudio.gui.tasks import Task, wait_for_all_tasks
-from lvqstudio.gui.warming import warm_up
-from lvqstudio.gui.window import MainWindow
+from lvqstudio.gui.tasks import Task
 from lvqstudio.lessons.point_sets import as_rows
 from lvqstudio.lessons.scenes import MOST_POINTS, Plane, Points
+from tests.benchmarks.window import open_window
 
 MOVES = 90
 EVERYTHING = ("regions", "margins", "balls", "trails")
@@ -64,16 +60,7 @@ def scenes():
         yield f"{name}, nearest neighbour", Plane(points, "nearest-neighbour")
 
 
-def main():
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    sys.setswitchinterval(0.0005)
-    app = QApplication([])
-    apply_style(app, "light")
-    window = MainWindow()
-    window.resize(1366, 768)
-    window.show()
-    warm_up(window)
-    QTest.qWait(3000)
+def main(app, window):
     settle(app, window)
     start = time.thread_time()
     window.go_to("lessons")
@@ -93,8 +80,8 @@ def main():
         loose = board.points[board.d.min(axis=1).argmax()]
         times = frames(app, player.stage.planes[0], loose)
         print(f"  {name:<34}{np.median(times):5.1f} {times.max():5.1f} ms")
-    wait_for_all_tasks()
 
 
 if __name__ == "__main__":
-    main()
+    with open_window() as window:
+        main(QApplication.instance(), window)
