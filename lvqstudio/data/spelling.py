@@ -108,13 +108,14 @@ def made_unique(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(taken)
 
 
+def natural_key(text: str) -> tuple[str, str]:
+    """Return what sorts "farm 2" before "farm 10"."""
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), text.casefold()), text
+
+
 def in_natural_order(texts: Iterable[str]) -> list[str]:
-    """Return the distinct texts, with "farm 2" before "farm 10"."""
-
-    def key(text: str) -> str:
-        return _DIGITS.sub(lambda digits: digits[0].zfill(20), text.casefold())
-
-    return sorted(dict.fromkeys(texts), key=lambda text: (key(text), text))
+    """Return the distinct texts, sorted as people expect."""
+    return sorted(dict.fromkeys(texts), key=natural_key)
 
 
 def some_of(items: Iterable[str], most: int = 5) -> str:

@@ -1,15 +1,22 @@
 """A legend in rows of its own below the data."""
 
+from collections.abc import Callable, Iterable
+
 from PySide6.QtCore import QPointF, QRectF
 
-from lvqstudio.data.spelling import in_natural_order
+from lvqstudio.data.spelling import natural_key
 from lvqstudio.plots.canvas import Canvas, Key, Mark
 
 
 def by_name(keys: list[Key]) -> list[Key]:
     """Return the keys of classes in the order in which people look for them: 2 before 10."""
-    places = {name: at for at, name in enumerate(in_natural_order([key.name for key in keys]))}
-    return sorted(keys, key=lambda key: places[key.name])
+    return sorted(keys, key=lambda key: natural_key(key.name))
+
+
+def names_by_colour(classes: Iterable[str], colour_of: Callable[[str], int]) -> list[str]:
+    """Return class names as figures take them: each at the number of its colour."""
+    named = {colour_of(name): name for name in classes}
+    return [named.get(colour, "") for colour in range(max(named) + 1)]
 
 
 def draw_legend(canvas: Canvas, area: QRectF, keys: list[Key]) -> float:

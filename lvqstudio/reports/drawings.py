@@ -9,10 +9,11 @@ from lvqstudio.plots.block_curves import BlockCurves
 from lvqstudio.plots.evidence import Confusion, Importance, Relevance, RocCurves, ShuffleLoss
 from lvqstudio.plots.figure import Figure
 from lvqstudio.plots.heatmap import Heatmap
+from lvqstudio.plots.legend import names_by_colour
 from lvqstudio.plots.site_shares import SiteShares
 from lvqstudio.reports.document import WIDTH, Drawing
 from lvqstudio.reports.subject import Subject
-from lvqstudio.study.frames import feature_relevance, frame_of_model
+from lvqstudio.study.frames import feature_relevance, frame_of_model, relevance_note
 
 _MOST_PROTOTYPE_CURVES = 40
 _MOST_FEATURES = 16
@@ -55,11 +56,10 @@ def show_features(model: Model, bars: Bars, matrix: Heatmap) -> None:
     (metrics,), (block,) = model.network.metrics, model.recipe.blocks
     assert metrics is not None
     shares, shown, pairs = feature_relevance(metrics, _MOST_FEATURES)
-    some = f" The {len(shown)} most relevant are shown." * (len(shown) < len(shares))
-    mean = f" The mean of one for each {block.dissimilarity.scope}." * (len(metrics) > 1)
+    note = relevance_note(metrics, _MOST_FEATURES, block.dissimilarity.scope)
     ranked = sorted(shown.tolist(), key=lambda at: -shares[at])
     bars.set_title("Relevance of each feature")
-    bars.set_tip(f"The model leans on the highest.{some}{mean}")
+    bars.set_tip(f"The model leans on the highest.{note}")
     bars.set_labels("Share", "")
     bars.set_data([block.columns[at] for at in ranked], shares[ranked], percent=True)
     matrix.set_title("How the features combine (PᵀP)")
@@ -75,8 +75,7 @@ def _prototype_curves(subject: Subject) -> Figure:
     tip = f"Each curve is one prototype in {block.name}{among}."
     figure = BlockCurves("The prototypes' values", tip, "Column", unit or "Value")
     labels = [subject.class_index(name) for name in model.prototype_classes]
-    names = dict(zip(labels, model.prototype_classes, strict=True))
-    ordered = [names.get(index, "") for index in range(max(labels) + 1)]
+    ordered = names_by_colour(model.classes, subject.class_index)
     figure.set_data(values, labels, ordered, columns=block.columns)
     return figure
 

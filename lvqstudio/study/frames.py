@@ -163,6 +163,12 @@ def feature_relevance(metrics: Floats, most: int) -> tuple[Floats, Ints, Floats]
     return squares / total, columns, matrix / total
 
 
+def relevance_note(metrics: Floats, most: int, scope: str) -> str:
+    """Return, to follow a tip, what `feature_relevance` leaves out or averages."""
+    some = f" The {most} most relevant are shown." * (most < metrics.shape[-1])
+    return some + f" The mean of one for each {scope}." * (len(metrics) > 1)
+
+
 def telling_block(model: Model) -> int:
     """Return the heaviest block among those that the eye can read: patches or a short curve."""
     recipe, weights = model.recipe, model.scaled_relevance.mean(axis=0).diagonal()

@@ -22,7 +22,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QBrush, QHelpEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
-from lvqstudio.data.spelling import in_natural_order
+from lvqstudio.data.spelling import natural_key
 from lvqstudio.gui import style
 from lvqstudio.gui.widgets.thumbnails import Source, thumbnails
 from lvqstudio.plots import theme
@@ -100,8 +100,7 @@ class Gallery(QListView):
         if not same:
             self._order = range(len(items))
             if self._by_caption:
-                places = {text: place for place, text in enumerate(in_natural_order(captions))}
-                self._order = sorted(self._order, key=lambda at: places[captions[at]])
+                self._order = sorted(self._order, key=lambda at: natural_key(captions[at]))
                 captions = [captions[at] for at in self._order]
             self._model.setStringList(captions)
         self._fit()

@@ -12,6 +12,7 @@ from lvqstudio.gui.widgets.basics import Card, label
 from lvqstudio.gui.widgets.gallery import Gallery
 from lvqstudio.plots.ball_plot import BallPlot
 from lvqstudio.plots.curves import Curves, Series
+from lvqstudio.plots.legend import names_by_colour
 from lvqstudio.study.balls import Balls
 
 _MOST_BALLS = 3
@@ -59,8 +60,7 @@ class BallsView(QWidget):
         if balls is None or balls.projection is None or not cards:
             return
         self._cards, samples, drawn = cards[:_MOST_BALLS], balls.yardstick.samples, balls.drawn
-        names = {session.class_index(name): name for name in {*samples.classes, *balls.classes}}
-        legend = [names.get(at, "") for at in range(max(names) + 1)]
+        legend = names_by_colour({*samples.classes, *balls.classes}, session.class_index)
         colours = np.array([session.class_index(name) for name in samples.classes])
         some = f" {len(drawn):,} random samples are drawn." if len(drawn) < len(samples) else ""
         for plot, card in zip(self.plots, self._cards, strict=False):

@@ -10,6 +10,7 @@ from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets.basics import Card, button, column, label, row
 from lvqstudio.gui.widgets.block_view import BlockView
 from lvqstudio.gui.widgets.gallery import Gallery, GalleryItem
+from lvqstudio.plots.legend import names_by_colour
 from lvqstudio.reports import record
 from lvqstudio.study.frames import Frame, frame_of_model
 
@@ -93,13 +94,12 @@ class PrototypesTab(QWidget):
         assert self._frame is not None
         model, block = self._frame.model, self.block.currentIndex()
         values, unit = self._frame.block_values(block)
-        named = {colour: name for name, colour in self._colours.items()}
         self.view.set_data(
             model.recipe,
             block,
             values,
             [self._colours[name] for name in model.prototype_classes],
-            [named.get(colour, "") for colour in range(max(named) + 1)],
+            names_by_colour(self._colours, self._colours.__getitem__),
             emphasised=self.gallery.selected(),
             unit=unit,
         )

@@ -14,6 +14,7 @@ from lvqstudio.gui.pages.train.weights import InsideBlock, Weights
 from lvqstudio.gui.session import Session
 from lvqstudio.gui.widgets.basics import Card, ElidedLabel, column, row
 from lvqstudio.gui.widgets.gallery import Gallery, GalleryItem
+from lvqstudio.plots.legend import names_by_colour
 from lvqstudio.study.frames import Frame, telling_block
 
 _NEIGHBOURS = 12
@@ -97,8 +98,7 @@ class Tabs(QTabWidget):
         else:
             self.clear_frame()
             colours = np.array([self._session.class_index(name) for name in frame.cast.classes])
-            named = dict(zip(colours.tolist(), frame.cast.classes, strict=True))
-            names = [named.get(number, "") for number in range(colours.max() + 1)]
+            names = names_by_colour(frame.cast.classes, self._session.class_index)
             titles = frame.model.recipe.block_titles
             self.block.clear()
             self.block.addItems(titles)

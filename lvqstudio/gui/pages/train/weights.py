@@ -11,7 +11,7 @@ from lvqstudio.gui.widgets.basics import column, row
 from lvqstudio.plots.bars import Bars
 from lvqstudio.plots.curves import Curves, Series
 from lvqstudio.plots.heatmap import Heatmap
-from lvqstudio.study.frames import feature_relevance
+from lvqstudio.study.frames import feature_relevance, relevance_note
 
 _MOST_FEATURES, _MOST_BARS = 60, 20
 
@@ -103,9 +103,8 @@ class InsideBlock(_ByClass):
         if label is not None:
             metrics = metrics[[label] if scope == "class" else network.labels == label]
         profile, columns, matrix = feature_relevance(metrics, _MOST_FEATURES)
-        some = f" The {len(columns)} most relevant are shown." * (len(columns) < len(profile))
-        mean = f" The mean of one for each {scope}." * (len(metrics) > 1)
-        self.matrix.set_tip(f"How features count, alone and in pairs.{some}{mean}")
+        note = relevance_note(metrics, _MOST_FEATURES, scope)
+        self.matrix.set_tip(f"How features count, alone and in pairs.{note}")
         self.matrix.set_data(matrix, [str(c + 1) if feature else block.columns[c] for c in columns])
         self.bars.set_data(block.columns, profile, percent=True)
         self.profile.set_labels(feature.x_label if feature else "Feature", self.profile.y_label)
